@@ -1,0 +1,30 @@
+"""Writes typed text in a person's own handwriting.
+
+>>> Hand.load("demo-cursive").write("Happy birthday!").save("card.pdf")
+"""
+
+from inkpad.errors import FileError, HandError, InkError, InkpadError, ModelError, SettingError, TextError
+from inkpad.export.document import Document
+from inkpad.hand.hand import Enrolment, Hand
+from inkpad.hand.record import Session
+from inkpad.hand.store import Store
+from inkpad.ink.ink import Ink, Sample
+from inkpad.page.settings import Page
+
+__all__ = [
+    "Document",
+    "Enrolment",
+    "FileError",
+    "Hand",
+    "HandError",
+    "Ink",
+    "InkError",
+    "InkpadError",
+    "ModelError",
+    "Page",
+    "Sample",
+    "Session",
+    "SettingError",
+    "Store",
+    "TextError",
+]

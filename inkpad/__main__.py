@@ -1,0 +1,3 @@
+from inkpad.cli.main import main
+
+main(prog_name="inkpad")

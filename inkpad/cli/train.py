@@ -1,0 +1,24 @@
+"""`inkpad train`."""
+
+from pathlib import Path
+
+import click
+
+from inkpad.errors import ModelError
+
+
+@click.command(context_settings={"show_default": True})
+@click.argument("corpus", type=Path)
+@click.option("-o", "--output", type=Path, required=True, help="A new folder for the models.")
+@click.option("--minutes", default=70.0, help="Time spent on the networks. Preparing the ink comes on top.")
+@click.option("--threads", default=1, type=click.IntRange(1, 256), help="More help only on an idle machine.")
+def train(corpus: Path, output: Path, minutes: float, threads: int) -> None:
+    """Train the models on a packed corpus or a folder of ink. Run it again to go on after a stop."""
+    try:
+        from inkpad.training import pipeline
+    except ModuleNotFoundError as error:
+        raise ModelError(
+            f"training needs {error.name}; in inkpad's source folder, run: pip install '.[train]'"
+        ) from error
+    pipeline.train(corpus, output, minutes, threads)
+    click.echo(f"Saved the models in {output}. Set INKPAD_MODELS to that folder to use them.")

@@ -1,0 +1,89 @@
+"""`inkpad write`."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from inkpad import files
+from inkpad.cli.wording import count
+from inkpad.errors import SettingError, TextError
+from inkpad.export.document import DEFAULT_DPI, check_format
+from inkpad.hand.hand import Hand
+from inkpad.page.composing import DEFAULT_NEATNESS
+from inkpad.page.settings import PAPERS_MM, Page
+from inkpad.page.text import MOST_CHARACTERS
+
+MOST_BYTES = 4 * MOST_CHARACTERS
+
+
+@click.command(context_settings={"show_default": True})
+@click.argument("text", required=False)
+@click.option("-i", "--input", "source", type=Path, help="Read the text from this file.")
+@click.option("-o", "--output", type=Path, required=True, help="A .pdf, .svg, .png or .inkml file.")
+@click.option("--hand", "name", help="Whose hand. [default: your only hand, or a demo hand]")
+@click.option("--neatness", default=DEFAULT_NEATNESS, help="From 0 (just as I write) to 1 (my best writing).")
+@click.option("--seed", type=int, help="The same seed gives the same page. [default: a new one]")
+@click.option(
+    "--page", "--paper", "paper", default=Page.paper, help=f"{', '.join(PAPERS_MM)}, 150x100 (mm), 5x7in, or none."
+)
+@click.option("--landscape", is_flag=True, help="Turn the paper on its side.")
+@click.option(
+    "--margin", help="In mm: one for all sides, or top,right,bottom,left. [default: a tenth of the short side]"
+)
+@click.option("--size", "size_mm", default=Page.size_mm, help="Height of a small letter such as x, in mm.")
+@click.option("--line-spacing", default=Page.line_spacing, help="Times the hand's own.")
+@click.option(
+    "--align", default=Page.align, type=click.Choice(["left", "centre", "center", "right"], case_sensitive=False)
+)
+@click.option("--colour", "--color", default=Page.colour, help="A CSS name or code.")
+@click.option("--pen-width", "pen_mm", type=float, help="In mm. [default: to suit the size]")
+@click.option("--raster", is_flag=True, help="Put pixels, not strokes, in a PDF or SVG.")
+@click.option("--dpi", default=DEFAULT_DPI, help="For PNG and --raster.")
+@click.option("--force", is_flag=True, help="Replace the output if it exists.")
+def write(
+    text: str | None,
+    source: Path | None,
+    output: Path,
+    name: str | None,
+    neatness: float,
+    seed: int | None,
+    margin: str | None,
+    raster: bool,
+    dpi: int,
+    force: bool,
+    **settings: Any,
+) -> None:
+    """Write TEXT, a file or standard input by hand."""
+    check_format(output, raster)
+    page, hand = Page(margin_mm=_margins(margin), **settings), Hand.load(name)
+    document = hand.write(_text(text, source), page, neatness=neatness, seed=seed)
+    saved = document.save(output, raster=raster, dpi=dpi, overwrite=force)
+    where = f"{saved[0]} to {saved[-1]}" if saved[1:] else saved[0]
+    click.echo(f"Wrote {where}: {count(len(document.sheets), 'page')} in {hand.name}, seed {document.seed}.")
+
+
+def _text(text: str | None, source: Path | None) -> str:
+    if text is not None and source is not None:
+        raise TextError("give the text or --input, not both")
+    if text is not None:
+        return text
+    if source is not None and str(source) != "-":
+        return files.decode(files.read_bytes(source, MOST_BYTES), str(source))
+    if sys.stdin.isatty():
+        click.echo("Type the text, then press Ctrl-D (on Windows, Ctrl-Z and Enter).", err=True)
+    return files.decode(files.read_stream(sys.stdin.buffer, "standard input", MOST_BYTES), "standard input")
+
+
+def _margins(margin: str | None) -> float | tuple[float, float, float, float] | None:
+    if margin is None:
+        return None
+    try:
+        sides = [float(side) for side in margin.replace(",", " ").split()]
+        top, right, bottom, left = sides * 4 if len(sides) == 1 else sides
+    except ValueError:
+        raise SettingError(
+            f"cannot read the margin {margin!r}; give one number of mm, or top,right,bottom,left"
+        ) from None
+    return top, right, bottom, left

@@ -1,0 +1,116 @@
+"""Reading within limits, saving atomically, and where inkpad keeps things."""
+
+import io
+import os
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from inkpad.errors import FileError
+
+PathLike = str | os.PathLike[str]
+
+MEGABYTE = 1_000_000
+UNFINISHED = ".part"
+
+
+def home() -> Path:
+    """The folder of a user's hands: `$INKPAD_HOME`, or the platform's folder for application data."""
+    if chosen := os.environ.get("INKPAD_HOME"):
+        return Path(chosen).expanduser()
+    import platformdirs
+
+    return platformdirs.user_data_path("inkpad", appauthor=False)
+
+
+@contextmanager
+def reporting(action: str) -> Iterator[None]:
+    """Turn the system's errors into "cannot <action>: <reason>"."""
+    try:
+        yield
+    except OSError as error:
+        raise FileError(f"cannot {action}: {error.strerror or error}") from error
+
+
+def read_stream(stream: IO[bytes], name: str, most_bytes: int) -> bytes:
+    content = stream.read(most_bytes + 1)
+    if len(content) > most_bytes:
+        raise FileError(f"{name} is larger than the limit of {most_bytes // MEGABYTE} MB; split it")
+    return content
+
+
+def read_bytes(path: PathLike, most_bytes: int) -> bytes:
+    with reporting(f"read {path}"), open(path, "rb") as stream:
+        return read_stream(stream, str(path), most_bytes)
+
+
+def decode(content: bytes, name: str) -> str:
+    """Text from UTF-8, UTF-16 or Windows-1252."""
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
+    if match is None:
+        raise FileError(f"{name} is not a text file; save it as UTF-8")
+    return str(match)
+
+
+def save_files(contents: Iterable[tuple[Path, bytes]], *, overwrite: bool) -> None:
+    """Save owner-only files. None takes its name until all are whole and on disk, so a failed write changes nothing."""
+    staged: list[tuple[Path, Path]] = []
+    try:
+        for path, content in contents:
+            with reporting(f"save {path}"):
+                refuse_to_replace(path, overwrite)
+                target = Path(os.path.realpath(path))
+                descriptor, name = tempfile.mkstemp(dir=target.parent, prefix=".inkpad-", suffix=UNFINISHED)
+                staged.append((Path(name), target))
+                with open(descriptor, "wb") as stream:
+                    stream.write(content)
+                    stream.flush()
+                    os.fsync(descriptor)
+        for unfinished, target in staged:
+            with reporting(f"save {target}"):
+                refuse_to_replace(target, overwrite)
+                unfinished.replace(target)
+                sync_folder(target.parent)
+    finally:
+        for unfinished, _ in staged:
+            unfinished.unlink(missing_ok=True)
+
+
+def save_file(path: Path, content: bytes, *, overwrite: bool) -> None:
+    save_files([(path, content)], overwrite=overwrite)
+
+
+def refuse_to_replace(path: Path, overwrite: bool) -> None:
+    if not os.path.exists(path):
+        return
+    if not path.is_file():
+        raise FileError(f"cannot save {path}: it is a folder or a device")
+    if not overwrite and path.stat().st_size:
+        raise FileError(f"{path} exists; choose another name, or replace it with --force (overwrite=True in Python)")
+
+
+def sync_folder(folder: Path) -> None:
+    """Make a rename outlast a power cut. Windows cannot open a folder, and journals renames itself."""
+    if os.name == "posix":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def pack_arrays(arrays: Mapping[str, NDArray[Any]]) -> bytes:
+    stream = io.BytesIO()
+    np.savez(stream, allow_pickle=False, **arrays)
+    return stream.getvalue()
+
+
+def save_arrays(path: Path, arrays: Mapping[str, NDArray[Any]]) -> None:
+    save_file(path, pack_arrays(arrays), overwrite=True)

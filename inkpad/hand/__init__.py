@@ -1,0 +1,1 @@
+"""The hand that users hold, its file and its store."""

@@ -1,0 +1,218 @@
+"""The hand that users hold."""
+
+import contextlib
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from inkpad import files
+from inkpad.errors import HandError, InkError, InkpadError
+from inkpad.export.document import Document
+from inkpad.files import PathLike
+from inkpad.hand.enrolment import Learner, Report, add_samples, style_key
+from inkpad.hand.record import MOST_BYTES, Record, Session, pack, unpack
+from inkpad.hand.store import Store, check_name, is_demo
+from inkpad.ink.ink import Sample
+from inkpad.page.composing import DEFAULT_NEATNESS, compose
+from inkpad.page.settings import Page
+from inkpad.runtime.models import Models, current_models
+from inkpad.style.alphabet import CHARACTERS
+from inkpad.style.style import Style
+
+DEFAULT_DEMO = "demo-mixed"
+SPECIMEN = (
+    "The quick brown fox jumps over the lazy dog.\n"
+    "With love and best wishes, now and always!\n"
+    "A B C D E F G H I J K L M\n"
+    "N O P Q R S T U V W X Y Z\n"
+    "0 1 2 3 4 5 6 7 8 9\n"
+    "! \" # $ % & ' ( ) * + , - . / : ;\n"
+    "< = > ? @ [ \\ ] ^ _ ` { | } ~"
+)
+SEED_RANGE = 1_000_000
+
+
+@dataclass(frozen=True)
+class Enrolment(Report):
+    hand: "Hand"
+
+
+class Hand:
+    """One person's handwriting. A method that changes it saves the change and returns the hand as it then is."""
+
+    def __init__(self, name: str, record: Record, store: Store, models: Models) -> None:
+        """Use `load`, `enroll` or `import_file`."""
+        assert record.style is not None
+        self.name, self.style = name, record.style
+        self._record, self._store, self._models = record, store, models
+
+    name: str
+    style: Style
+
+    def __repr__(self) -> str:
+        return f"<Hand {self.name!r}>"
+
+    @classmethod
+    def load(cls, name: str | None = None, *, store: Store | None = None) -> "Hand":
+        """The hand of that name. With no name: the user's only hand, or a demo hand if they have none."""
+        store, models = store or Store(), current_models()
+        if name is None:
+            if len(own := store.names()) > 1:
+                raise HandError(f"there are {len(own)} hands; choose one with --hand (`inkpad hands` lists them)")
+            name = own[0] if own else DEFAULT_DEMO
+        name = store.require(name)
+        record = store.read(name, style_key(models))
+        if record.style is None and not is_demo(name):
+            # Save the new style to spare the next load, but a full or read-only disk must not stop the writing.
+            with contextlib.suppress(InkpadError):
+                return cls._change(name, store, lambda stale: stale)
+        return cls(name, record if record.style else Learner(models).restyle(record), store, models)
+
+    @classmethod
+    def enroll(
+        cls, name: str, *ink: PathLike | Sample, text: str | None = None, store: Store | None = None
+    ) -> Enrolment:
+        """Make a hand from ink files or samples, or add them to the hand of that name.
+
+        `text` says what one unlabelled file reads.
+        """
+        store, models = store or Store(), current_models()
+        store.own_path(name)
+        samples = _gather(ink, text)
+        with store.locked():
+            found = store.find(name)
+            name = found or check_name(name)
+            before = store.read(name, style_key(models)) if found else Record()
+            _refuse_frozen(name, before)
+            record, report = add_samples(before, samples, models)
+            record = record if record.style else Learner(models).restyle(record)
+            if record is not before:
+                store.write(name, record)
+        return Enrolment(**vars(report), hand=cls(name, record, store, models))
+
+    @classmethod
+    def import_file(cls, path: PathLike, name: str | None = None, *, store: Store | None = None) -> "Hand":
+        """Add an exported hand, under its file's name unless given another. Its style is learned afresh."""
+        store, models = store or Store(), current_models()
+        record = unpack(files.read_bytes(path, MOST_BYTES), str(path), None)
+        with store.locked():
+            name = Path(path).stem if name is None else name
+            store.own_path(name)
+            name = store.require_free(name)
+            store.write(name, record := Learner(models).restyle(record))
+        return cls(name, record, store, models)
+
+    @property
+    def sessions(self) -> tuple[Session, ...]:
+        """Oldest first. `exclude` and `restore` count them from 1."""
+        return self._record.sessions
+
+    @property
+    def frozen(self) -> bool:
+        return self._record.frozen
+
+    @property
+    def seen(self) -> str:
+        """The characters that are written from the person's own glyphs."""
+        return self.style.seen
+
+    @property
+    def unseen(self) -> str:
+        """The characters that the model makes up in their style."""
+        seen = self.seen
+        return "".join(character for character in CHARACTERS if character not in seen)
+
+    def write(
+        self, text: str, page: Page | None = None, *, neatness: float = DEFAULT_NEATNESS, seed: int | None = None
+    ) -> Document:
+        """`neatness` runs from 0 (just as I write) to 1 (my best). With no `seed`, every call differs."""
+        page, seed = page or Page(), secrets.randbelow(SEED_RANGE) if seed is None else seed
+        return Document(tuple(compose(text, self.style, page, neatness, seed, self._models)), page, seed)
+
+    def specimen(self) -> Document:
+        """Every character, in this hand."""
+        return self.write(SPECIMEN, Page("none", margin_mm=8), seed=0)
+
+    def export(self, path: PathLike, *, overwrite: bool = False) -> None:
+        """Save the whole hand, as it is now stored, in one file."""
+        record = self._store.read(self.name, style_key(self._models))
+        files.save_file(Path(path), pack(record), overwrite=overwrite)
+
+    def rename(self, new_name: str) -> "Hand":
+        with self._store.locked():
+            name = self._store.require(self.name)
+            new_name = (
+                check_name(new_name) if self._store.find(new_name) == name else self._store.require_free(new_name)
+            )
+            self._store.move(name, new_name)
+        return Hand(new_name, self._record, self._store, self._models)
+
+    @staticmethod
+    def delete(name: str, *, store: Store | None = None) -> None:
+        """Delete a hand for good, even a damaged one, unless it is frozen."""
+        store = store or Store()
+        with store.locked():
+            name, record = store.require(name), Record()
+            with contextlib.suppress(HandError):
+                record = store.read(name, None)
+            _refuse_frozen(name, record)
+            store.remove(name)
+
+    def freeze(self) -> "Hand":
+        """Refuse new ink, changes to sessions and deletion until `unfreeze`."""
+        return self._change(self.name, self._store, lambda record: replace(record, frozen=True))
+
+    def unfreeze(self) -> "Hand":
+        return self._change(self.name, self._store, lambda record: replace(record, frozen=False))
+
+    def exclude(self, session: int) -> "Hand":
+        """Stop learning from a session. Its ink is kept."""
+        return self._mark(session, excluded=True)
+
+    def restore(self, session: int) -> "Hand":
+        return self._mark(session, excluded=False)
+
+    def _mark(self, number: int, excluded: bool) -> "Hand":
+        def mark(record: Record) -> Record:
+            _refuse_frozen(self.name, record)
+            if not 1 <= number <= len(record.sessions):
+                raise HandError(f"{self.name!r} has no session {number}; it has {len(record.sessions)}")
+            sessions = list(record.sessions)
+            sessions[number - 1] = replace(sessions[number - 1], excluded=excluded)
+            return Record(tuple(sessions))
+
+        return self._change(self.name, self._store, mark)
+
+    @classmethod
+    def _change(cls, name: str, store: Store, change: Callable[[Record], Record]) -> "Hand":
+        """Apply `change` to what is stored now, which another process may have added to."""
+        models = current_models()
+        with store.locked():
+            record = change(store.read(store.require(name), style_key(models)))
+            record = record if record.style else Learner(models).restyle(record)
+            store.write(name, record)
+        return cls(name, record, store, models)
+
+
+def _refuse_frozen(name: str, record: Record) -> None:
+    if record.frozen:
+        raise HandError(f"{name!r} is frozen; `inkpad hands unfreeze` allows changes again")
+
+
+def _gather(ink: tuple[PathLike | Sample, ...], text: str | None) -> list[Sample]:
+    from inkpad.ink.reading import read_samples
+
+    if not ink:
+        raise InkError("there is no ink to enrol")
+    if text is not None and (len(ink) > 1 or isinstance(ink[0], Sample)):
+        raise InkError("a text describes one file; enrol unlabelled files one at a time")
+    samples = []
+    for source in ink:
+        found = [source] if isinstance(source, Sample) else read_samples(source, text)
+        if not all(sample.text.strip() for sample in found):
+            raise InkError(
+                f"{'a sample' if isinstance(source, Sample) else source} does not say what it reads; add --text"
+            )
+        samples += found
+    return samples

@@ -1,0 +1,1 @@
+"""Ink, its geometry and its file formats."""

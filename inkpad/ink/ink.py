@@ -1,0 +1,77 @@
+"""The one type that carries handwriting from pen to paper."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from inkpad.errors import InkError
+
+Array = NDArray[Any]
+
+FARTHEST_MM = 1e7  # Far beyond any tablet, even in raw device units.
+
+
+@dataclass(frozen=True, eq=False)
+class Ink:
+    """Pen-down strokes in writing order, in millimetres with y down.
+
+    `xy` is (points, 2). `ends` is (strokes,): the index after each stroke's last point.
+    `channels` holds other values of each point under their InkML names: `T` in ms, `F` for pressure.
+    """
+
+    xy: Array
+    ends: Array
+    channels: Mapping[str, Array] = field(default_factory=dict)
+
+    @classmethod
+    def from_strokes(cls, strokes: Sequence[ArrayLike], channels: Sequence[str] = ()) -> "Ink":
+        """Ink from one (points, 2 + len(channels)) array a stroke. Empty strokes are dropped."""
+        width = 2 + len(channels)
+        arrays = [array for stroke in strokes if (array := np.asarray(stroke, np.float64)).size]
+        if any(array.ndim != 2 or array.shape[1] != width for array in arrays):
+            raise InkError(f"each point of a stroke needs {width} values")
+        rows = np.concatenate([np.empty((0, width)), *arrays])
+        if not (np.abs(rows[:, :2]) < FARTHEST_MM).all():
+            raise InkError("the ink has a coordinate that is not a number (NaN), or is infinite or absurdly large")
+        ends = np.cumsum([len(array) for array in arrays], dtype=np.int64)
+        return cls(rows[:, :2].copy(), ends, {name: rows[:, 2 + i].copy() for i, name in enumerate(channels)})
+
+    @classmethod
+    def join(cls, inks: Sequence["Ink"]) -> "Ink":
+        """The strokes of several inks in turn, with the channels that all of them have."""
+        if not inks:
+            return cls.from_strokes([])
+        offsets = np.cumsum([0, *(len(ink.xy) for ink in inks[:-1])])
+        shared = [name for name in inks[0].channels if all(name in ink.channels for ink in inks)]
+        return cls(
+            np.concatenate([ink.xy for ink in inks]),
+            np.concatenate([ink.ends + offset for ink, offset in zip(inks, offsets, strict=True)]),
+            {name: np.concatenate([ink.channels[name] for ink in inks]) for name in shared},
+        )
+
+    @property
+    def strokes(self) -> list[Array]:
+        """Each stroke as a (points, 2) view."""
+        return np.split(self.xy, self.ends[:-1]) if len(self.ends) else []
+
+    @property
+    def stroke_of_point(self) -> Array:
+        """(points,) index of each point's stroke."""
+        return np.repeat(np.arange(len(self.ends)), np.diff(self.ends, prepend=0))
+
+    def cut(self, start: int, stop: int) -> "Ink":
+        """Points `start` up to `stop`, with the pen lifts between them."""
+        inner = self.ends[np.searchsorted(self.ends, start, "right") : np.searchsorted(self.ends, stop)]
+        ends = np.append(inner, stop) - start if stop > start else inner[:0]
+        return Ink(self.xy[start:stop], ends, {name: values[start:stop] for name, values in self.channels.items()})
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """A word, a line or a few lines of ink, and what they say."""
+
+    text: str
+    ink: Ink

@@ -1,0 +1,30 @@
+"""Reads an ink file of either format."""
+
+from inkpad.errors import InkError
+from inkpad.files import MEGABYTE, PathLike, decode, read_bytes
+from inkpad.ink.ink import Ink, Sample
+from inkpad.ink.inkml import parse_inkml
+from inkpad.ink.unipen import looks_like_unipen, parse_unipen
+
+SUFFIXES = (".inkml", ".ink", ".xml", ".dat", ".unipen", ".unp")  # What is taken for ink in a folder.
+MOST_BYTES = 50 * MEGABYTE
+
+
+def read_samples(path: PathLike, text: str | None = None) -> list[Sample]:
+    """The file's labelled samples, or all its ink as one sample with no text if it has no labels.
+
+    `text` replaces the labels: it says what the whole of that ink reads.
+    """
+    content = decode(read_bytes(path, MOST_BYTES), str(path))
+    try:
+        if content.lstrip().startswith("<"):
+            samples = parse_inkml(content)
+        elif looks_like_unipen(content):
+            samples = parse_unipen(content)
+        else:
+            raise InkError("it is neither InkML nor UNIPEN" if content.strip() else "it is empty")
+        if not samples:
+            raise InkError("it holds no strokes")
+    except InkError as error:
+        raise InkError(f"cannot read {path}: {error}") from None
+    return samples if text is None else [Sample(" ".join(text.split()), Ink.join([sample.ink for sample in samples]))]

@@ -1,0 +1,1 @@
+"""Finds the models and runs their graphs."""

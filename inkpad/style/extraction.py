@@ -1,0 +1,143 @@
+"""From one writer's samples to their glyphs: align, cut, and set on common guidelines."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from inkpad.errors import InkError
+from inkpad.ink import geometry
+from inkpad.ink.ink import Array, Sample
+from inkpad.style import alphabet, glyphs, viterbi
+from inkpad.style.cutting import cut_letters
+from inkpad.style.glyphs import Glyphs
+from inkpad.style.guidelines import Guidelines, Zones, fit_guidelines, measure_slant
+from inkpad.style.trace import frame_features, trace_ink
+
+MOST_SAMPLE_LETTERS = 1500  # A full page. Aligning costs the square of a sample's length.
+LEAST_SAMPLE_CONFIDENCE = -2.6
+SLANT_LETTERS = 10  # A row needs this many letters before its own slant counts as much as the writer's.
+
+# Frame features to (log probabilities, log prior).
+Scorer = Callable[[Array], Sequence[Array]]
+
+
+@dataclass(frozen=True, eq=False)
+class Row:
+    """One written row of glyphs, still where the pen left them and in the trace's units."""
+
+    glyphs: Glyphs
+    heights: Array  # (letters, 2) bottom and top of each body
+    unit_mm: float
+
+    @property
+    def x(self) -> Array:
+        return self.glyphs.points[..., 0].mean(1)
+
+
+@dataclass(frozen=True, eq=False)
+class Writing:
+    """A writer's glyphs, and for each of them what was taken out to make it comparable."""
+
+    glyphs: Glyphs
+    heights: Array  # (glyphs, 2) bottom and top of the body, in x-heights
+    slant: Array
+    x_height_mm: Array
+    drift: Array  # How far the baseline had strayed from straight, in x-heights.
+
+
+def cut_sample(sample: Sample, number: int, score: Scorer) -> list[Row]:
+    """The sample's rows, or an `InkError` that says why it does not match its text."""
+    words = alphabet.spell(sample.text).split()
+    text = alphabet.tokens("".join(words))
+    if not 0 < len(text) <= MOST_SAMPLE_LETTERS:
+        raise InkError(
+            f"it has over {MOST_SAMPLE_LETTERS} letters; label it line by line" if words else "it has no text"
+        )
+    if (text == alphabet.OTHER).mean() > 0.5:
+        raise InkError("most of its characters are ones that inkpad cannot learn")
+    trace = trace_ink(sample.ink, len(text))
+    features = frame_features(trace.path)
+    if not viterbi.can_align(len(features), len(text)):
+        raise InkError("there is too little ink for its text")
+    scores, log_prior = score(features)
+    [alignment] = viterbi.align([scores], [text], [viterbi.pen_lifts(trace.path)], log_prior)
+    if alignment.confidence.mean() < LEAST_SAMPLE_CONFIDENCE:
+        unread = (alignment.confidence < LEAST_SAMPLE_CONFIDENCE).sum()
+        raise InkError(f"the ink does not read as its text ({unread} of {len(text)} letters were not found)")
+    letters = cut_letters(trace, text, alignment.letter)
+    inked = np.array([letter.has_ink() for letter in letters])
+    letters = [letter for letter in letters if letter.has_ink()]
+    strokes = [letter.strokes() for letter in letters]
+    pieces = np.array([len(own) for own in strokes])
+    flat = [stroke for own in strokes for stroke in own]
+    piece = np.repeat(np.arange(len(flat)), [len(stroke) for stroke in flat])
+    before, after = alphabet.neighbours(text, geometry.positions_within(np.array([len(word) for word in words])) == 0)
+    found = Glyphs(
+        points=glyphs.sample_pieces(trace.xy[np.concatenate(flat)], piece, pieces),
+        token=text[inked],
+        pieces=pieces,
+        joined_in=np.array([letter.joined_in for letter in letters]),
+        exit_piece=np.array([letter.exit_piece() for letter in letters]),
+        before=before[inked],
+        after=after[inked],
+        confidence=alignment.confidence[inked],
+        sample=np.full(len(letters), number),
+        gap=np.full(len(letters), np.nan, np.float32),
+    )
+    bodies = [letter.body for letter in letters]
+    heights = np.array([(trace.xy[body, 1].min(), trace.xy[body, 1].max()) for body in bodies])
+    spans = zip(*geometry.runs(trace.row[[body[0] for body in bodies]]), strict=True)
+    return [Row(found[start:stop], heights[start:stop], trace.unit_mm) for start, stop in spans]
+
+
+def standardise(rows: Sequence[Row], zones: Zones) -> Writing:
+    """Set one writer's rows upright on a straight baseline, at an x-height of 1."""
+    letters = np.array([len(row.glyphs) for row in rows])
+    first = [fit_guidelines(row.x, row.heights, row.glyphs.token, zones, 1.0) for row in rows]
+    heights = np.concatenate([_heights(row, lines) for row, lines in zip(rows, first, strict=True)])
+    zones = zones.fitted_to(np.concatenate([row.glyphs.token for row in rows]), heights)
+    sizes_mm = [lines.x_height * row.unit_mm for row, lines in zip(rows, first, strict=True)]
+    usual_mm = float(np.median(np.repeat(sizes_mm, letters)))
+    fitted = []
+    for row, lines in zip(rows, first, strict=True):
+        usual = usual_mm / row.unit_mm
+        # Ink from another device may be on quite another scale.
+        alike = 0.5 < usual / lines.x_height < 2 or len(row.glyphs) == 1
+        fitted.append(fit_guidelines(row.x, row.heights, row.glyphs.token, zones, usual if alike else lines.x_height))
+    level = [lines.normalise(row.glyphs.points) for row, lines in zip(rows, fitted, strict=True)]
+    own_slants = np.array([_slant(points, row.glyphs.pieces) for row, points in zip(rows, level, strict=True)])
+    slants = (letters * own_slants + SLANT_LETTERS * np.average(own_slants, weights=letters)) / (
+        letters + SLANT_LETTERS
+    )
+    upright = [_upright(row.glyphs, points, slant) for row, points, slant in zip(rows, level, slants, strict=True)]
+    return Writing(
+        Glyphs.join(upright),
+        heights=np.concatenate([_heights(row, lines) for row, lines in zip(rows, fitted, strict=True)]),
+        slant=np.repeat(slants, letters),
+        x_height_mm=np.repeat([lines.x_height * row.unit_mm for row, lines in zip(rows, fitted, strict=True)], letters),
+        drift=np.concatenate([_drift(row, lines) for row, lines in zip(rows, fitted, strict=True)]),
+    )
+
+
+def _heights(row: Row, lines: Guidelines) -> Array:
+    return (row.heights - np.interp(row.x, lines.knots, lines.baseline)[:, None]) / lines.x_height
+
+
+def _drift(row: Row, lines: Guidelines) -> Array:
+    """NaN for a row too short to show any."""
+    if len(lines.knots) < 4:
+        return np.full(len(row.glyphs), np.nan)
+    straight = np.polyval(np.polyfit(lines.knots, lines.baseline, 1), lines.knots)
+    return np.interp(row.x, lines.knots, lines.baseline - straight) / lines.x_height
+
+
+def _slant(points: Array, pieces: Array) -> float:
+    within = np.diff(glyphs.piece_numbers(pieces)) == 0
+    return measure_slant(np.diff(points.reshape(-1, 2), axis=0)[within])
+
+
+def _upright(row: Glyphs, points: Array, slant: float) -> Glyphs:
+    points = (points @ [[1, 0], [-slant, 1]]).astype(np.float32)
+    gap = np.concatenate([[np.nan], glyphs.clearance(points[:-1], points[1:])]).astype(np.float32)
+    return replace(row, points=glyphs.centred(points), gap=np.where(row.joined_in, np.nan, gap))

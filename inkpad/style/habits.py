@@ -1,0 +1,56 @@
+"""How a person spaces, slants and sizes their writing, and how much that varies."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from inkpad.ink.ink import Array
+from inkpad.style.alphabet import EDGE, token_mask
+from inkpad.style.extraction import Writing
+
+USUAL_COUNT = 4  # The usual value counts as this many of the writer's own measurements.
+LETTERS = token_mask("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")
+
+
+@dataclass(frozen=True)
+class Habits:
+    """Lengths are in x-heights; each spread is a standard deviation."""
+
+    slant: float
+    slant_spread: float
+    size_spread: float
+    drift: float
+    letter_gap: float
+    letter_gap_spread: float
+    word_gap: float
+    word_gap_spread: float
+
+
+def measure_habits(writing: Writing) -> Habits:
+    glyphs = writing.glyphs
+    between_words = (glyphs.before == EDGE) & LETTERS[glyphs.token] & LETTERS[np.roll(glyphs.token, 1)]
+    within_words = LETTERS[glyphs.before] & LETTERS[glyphs.token]
+    letter_gap, letter_gap_spread = _middle_and_spread(glyphs.gap[within_words], 0.3, 0.12)
+    letter_gap = float(np.clip(letter_gap, 0.16, 0.8))
+    word_gap, word_gap_spread = _middle_and_spread(glyphs.gap[between_words], letter_gap + 1.1, 0.25)
+    return Habits(
+        slant=float(writing.slant.mean()),
+        slant_spread=float(np.clip(writing.slant.std(), 0.02, 0.07)),
+        size_spread=float(np.clip(np.log(writing.x_height_mm).std() / 2, 0.02, 0.06)),
+        drift=min(_middle_and_spread(writing.drift, 0, 0.07)[1], 0.15),
+        letter_gap=letter_gap,
+        letter_gap_spread=min(letter_gap_spread, 0.2),
+        # Words must stay unmistakably apart, yet read as one line.
+        word_gap=float(np.clip(word_gap, 1.5 * letter_gap + 0.7, letter_gap + 2)),
+        word_gap_spread=min(word_gap_spread, 0.35),
+    )
+
+
+def _middle_and_spread(values: Array, usual: float, usual_spread: float) -> tuple[float, float]:
+    """Robust, and near the usual figures when there are few values."""
+    values = values[np.isfinite(values)]
+    if not len(values):
+        return usual, usual_spread
+    middle, trust = np.median(values), len(values) / (len(values) + USUAL_COUNT)
+    spread = 1.48 * np.median(np.abs(values - middle))
+    return float(usual + trust * (middle - usual)), float(usual_spread + trust * (spread - usual_spread))

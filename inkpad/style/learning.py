@@ -1,0 +1,130 @@
+"""From a person's samples to their style."""
+
+from collections.abc import Sequence
+from dataclasses import fields
+
+import numpy as np
+
+from inkpad.ink import geometry
+from inkpad.ink.ink import Array, Sample
+from inkpad.runtime.models import Models
+from inkpad.style import alphabet
+from inkpad.style import glyphs as codec
+from inkpad.style.extraction import Row, cut_sample, standardise
+from inkpad.style.glyphs import Allographs, Glyphs, Shapes
+from inkpad.style.guidelines import Zones
+from inkpad.style.habits import Habits, measure_habits
+from inkpad.style.picture import ink_per_step, picture
+from inkpad.style.style import Style, Templates
+
+BATCH = 1024
+LEAST_CONFIDENCE = -2.5  # As in training: below it a glyph is probably another letter.
+LEGIBILITY_WEIGHT, CONFIDENCE_WEIGHT, SIZE_WEIGHT = 0.7, 0.7, 3.0
+SIZE_TOLERANCE = 0.15  # x-heights by which a letter's top or bottom may stray at no cost.
+LEAST_QUALITY = -4.5
+MOST_OWN = 5  # Kept for each character and way of joining.
+ALLOGRAPH_LEGIBILITY_WEIGHT = 4.0
+ALLOGRAPH_LIKELIHOOD = -3.0  # An allograph stands in only where the writer's own glyphs fit badly.
+
+
+def read_sample(sample: Sample, number: int, models: Models) -> list[Row]:
+    """The sample's glyphs, or an `InkError` that says why it does not match its text."""
+    return cut_sample(sample, number, lambda features: models.run("aligner", features=features))
+
+
+def learn_style(rows: Sequence[Row], models: Models) -> Style:
+    writing = standardise(rows, Zones(models.letters["height"], models.letters["spread"]))
+    known = writing.glyphs[writing.glyphs.token != alphabet.OTHER]
+    sure = known[known.confidence >= min(LEAST_CONFIDENCE, known.confidence.max())]
+    return make_style(writer_vector(sure, models), measure_habits(writing), models, _own_templates(sure, models))
+
+
+def writer_vector(glyphs: Shapes, models: Models) -> Array:
+    """w = mean(C_c^-1 w_c)."""
+    estimates = [
+        models.run(
+            "encoder",
+            shape=codec.encode(part.points, part.pieces),
+            token=part.token,
+            pieces=part.pieces,
+            joins=part.joins,
+        )
+        for part in glyphs.batches(BATCH)
+    ]
+    return np.concatenate([writer for _, writer in estimates]).mean(0)
+
+
+def make_style(writer: Array, habits: Habits, models: Models, own: Templates | None = None) -> Style:
+    """The style of a writer vector, with or without glyphs of its own."""
+    writer_character, logits = models.run("characters", writer=writer)
+    allographs = _allograph_templates(logits, models)
+    templates = allographs if own is None else Templates.join([own, allographs])
+    return Style(writer, writer_character, templates[np.argsort(templates.token, kind="stable")], habits)
+
+
+def _best_of_each_kind(shapes: Shapes, score: Array, most: int) -> tuple[Array, Array]:
+    """The rows that score best for each character and way of joining, and the number in each one's group."""
+    kind = shapes.token * 4 + shapes.joined_in * 2 + shapes.joined_out
+    order = np.lexsort((-score, kind))
+    counts = np.unique(kind, return_counts=True)[1]
+    rows = order[geometry.positions_within(counts) < most]
+    return rows, np.bincount(kind)[kind[rows]]
+
+
+def _own_templates(glyphs: Glyphs, models: Models) -> Templates:
+    legibility = np.concatenate(
+        [
+            models.run(
+                "reader", pictures=picture(part.points, ink_per_step(part.points, part.pieces)), token=part.token
+            )[0]
+            for part in glyphs.batches(BATCH)
+        ]
+    )
+    quality = (
+        LEGIBILITY_WEIGHT * legibility + CONFIDENCE_WEIGHT * glyphs.confidence - SIZE_WEIGHT * _odd_size(glyphs, models)
+    )
+    glyphs, quality = glyphs[quality > LEAST_QUALITY], quality[quality > LEAST_QUALITY]
+    rows, counts = _best_of_each_kind(glyphs, quality, MOST_OWN)
+    columns = {name: column for name, column in vars(glyphs[rows]).items() if name not in ("confidence", "sample")}
+    likelihood = np.log(counts / np.minimum(counts, MOST_OWN))
+    return Templates(**columns, own=np.ones(len(rows), bool), likelihood=likelihood, quality=quality[rows])
+
+
+def _odd_size(glyphs: Glyphs, models: Models) -> Array:
+    """How far each glyph's bottom and top are from where this writer usually has them."""
+    allographs = _allographs(models)
+    heights, common = (
+        np.column_stack([s.points[..., 1].min(1), s.points[..., 1].max(1)]) for s in (glyphs, allographs)
+    )
+    oddness = np.zeros(len(glyphs))
+    for token in np.intersect1d(glyphs.token, allographs.token):
+        rows = glyphs.token == token
+        usual = np.median(np.vstack([heights[rows], np.median(common[allographs.token == token], axis=0)]), axis=0)
+        oddness[rows] = np.maximum(np.abs(heights[rows] - usual) - SIZE_TOLERANCE, 0).sum(1) / max(
+            1, usual[1] - usual[0]
+        )
+    return oddness
+
+
+def _allographs(models: Models) -> Allographs:
+    columns = {column.name: models.letters[column.name] for column in fields(Allographs)}
+    return Allographs(**columns | {"points": columns["points"].astype(np.float32)})
+
+
+def _allograph_templates(logits: Array, models: Models) -> Templates:
+    """A person keeps to one form of a letter, so only the likeliest for each way of joining is kept."""
+    allographs = _allographs(models)
+    score = logits + ALLOGRAPH_LEGIBILITY_WEIGHT * allographs.legibility
+    best = np.full(alphabet.TOKENS, -np.inf)
+    np.maximum.at(best, allographs.token, score)
+    rows, _ = _best_of_each_kind(allographs, score, 1)
+    nowhere = np.full(len(rows), -1)
+    return Templates(
+        **vars(Shapes.join([allographs[rows]])),
+        own=np.zeros(len(rows), bool),
+        before=nowhere,
+        after=nowhere,
+        gap=np.full(len(rows), np.nan),
+        likelihood=ALLOGRAPH_LIKELIHOOD + (score - best[allographs.token])[rows],
+        quality=np.zeros(len(rows)),
+    )

@@ -1,0 +1,1 @@
+"""From text and a style to words of ink."""

@@ -1,0 +1,42 @@
+"""Chooses the templates of each word together, so that neighbours agree on whether and where they join."""
+
+import numpy as np
+
+from inkpad.ink.ink import Array
+from inkpad.style.alphabet import EDGE
+from inkpad.style.style import BROKEN_JOIN, Style
+from inkpad.synthesis import chance
+
+QUALITY_WEIGHT = (0.7, 2.0)  # At neatness 0, and at 1.
+SAME_NEIGHBOUR = 0.5
+SAME_PLACE = 0.4  # At the start or end of a word both times, or neither.
+CHANCE = 0.7
+
+
+def choose_templates(style: Style, tokens: Array, lengths: Array, keys: Array, neatness: float) -> Array:
+    """(letters,) rows of `style.templates`. `tokens` is (letters, 3): before, this, after; `lengths` is (words,)."""
+    templates, candidates = style.templates, style.candidates[tokens[:, 1]]
+    score = (templates.likelihood + np.interp(neatness, (0, 1), QUALITY_WEIGHT) * templates.quality)[candidates]
+    sides = (
+        (tokens[:, :1], templates.before, templates.joined_in),
+        (tokens[:, 2:], templates.after, templates.joined_out),
+    )
+    for neighbour, written_beside, joined in sides:
+        beside, at_edge = written_beside[candidates], neighbour == EDGE
+        score += SAME_NEIGHBOUR * (beside == neighbour) - SAME_PLACE * ((beside == EDGE) != at_edge)
+        score -= BROKEN_JOIN * (joined[candidates] & at_edge)
+    score -= CHANCE * np.log(-np.log(chance.uniform(keys, candidates.shape[1])))
+    score = np.where(candidates < 0, -np.inf, score).astype(np.float32)
+
+    starts, fit = np.cumsum(lengths) - lengths, style.join_scores
+    came_from = np.zeros(candidates.shape, np.int64)
+    for place in range(1, lengths.max()):
+        rows = starts[lengths > place] + place
+        ways = fit[candidates[rows - 1][:, None], candidates[rows][:, :, None]] + score[rows - 1][:, None]
+        came_from[rows] = ways.argmax(2)
+        score[rows] += ways.max(2)
+    column = score.argmax(1)
+    for place in range(lengths.max() - 1, 0, -1):
+        rows = starts[lengths > place] + place
+        column[rows - 1] = came_from[rows, column[rows]]
+    return candidates[np.arange(len(column)), column]

@@ -1,0 +1,133 @@
+"""Writes words in a style."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from inkpad.errors import TextError
+from inkpad.ink import geometry
+from inkpad.ink.ink import Array, Ink
+from inkpad.runtime.models import Models
+from inkpad.style import alphabet
+from inkpad.style import glyphs as codec
+from inkpad.style.glyphs import Shapes
+from inkpad.style.style import Style
+from inkpad.synthesis import chance, joining
+from inkpad.synthesis.choosing import choose_templates
+
+BATCH_LETTERS = 768  # Small enough to stay in the processor's cache.
+# Each pair is the value at neatness 0, and at 1.
+TIDYING = (0.1, 0.8)  # How far an own glyph moves towards the writer's usual form of it.
+OWN_VARIATION = (0.4, 0.2)
+ALLOGRAPH_VARIATION = (0.7, 0.3)
+UNEVENNESS = (1.0, 0.2)  # The share kept of the writer's variation in spacing, size, slant and baseline.
+LEAST_GAP = 0.12
+SIDE_BEARING = 0.5  # How much a stroke counts towards a word's width for each x-height outside the small letters.
+DASH_LENGTHS = {"\u2012": 1.3, "\u2013": 1.5, "\u2212": 1.3, "\u2014": 2.6, "\u2015": 2.6}
+MOST_NAMED = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Word:
+    """Lengths are in x-heights, with y down. The word starts at x = 0 on the baseline, and loops may overhang."""
+
+    ink: Ink
+    width: float
+    left: float  # Furthest ink.
+    right: float
+    space: float  # The gap that the writer would leave before it.
+
+
+def check_writable(text: str, style: Style) -> None:
+    """Raise a `TextError` that names each character that cannot be written."""
+    known = style.candidates[:, 0] >= 0
+    bad = [c for c in dict.fromkeys(text) if not c.isspace() and not known[alphabet.tokens(alphabet.spell(c))].all()]
+    if bad:
+        named = [
+            f"{alphabet.describe(c)} on line {len((text[: text.index(c)] + '.').splitlines())}"
+            for c in bad[:MOST_NAMED]
+        ]
+        more = f" and {len(bad) - MOST_NAMED} more" if len(bad) > MOST_NAMED else ""
+        raise TextError(f"cannot write {', '.join(named)}{more}; replace or remove {'them' if bad[1:] else 'it'}")
+
+
+def unevenness(neatness: float) -> float:
+    return _dial(UNEVENNESS, neatness)
+
+
+def write_words(words: Sequence[str], keys: Array, style: Style, neatness: float, models: Models) -> list[Word]:
+    """Each word's ink depends only on its text, its key, the style and the neatness."""
+    batch = np.cumsum([len(word) for word in words]) // BATCH_LETTERS
+    spans = zip(*geometry.runs(batch), strict=True)
+    return [
+        word
+        for start, stop in spans
+        for word in _write_batch(words[start:stop], keys[start:stop], style, neatness, models)
+    ]
+
+
+def _dial(ends: tuple[float, float], neatness: float) -> float:
+    return ends[0] + neatness * (ends[1] - ends[0])
+
+
+def _write_batch(words: Sequence[str], keys: Array, style: Style, neatness: float, models: Models) -> list[Word]:
+    spelled = [alphabet.spell(word) for word in words]
+    lengths = np.array([len(word) for word in spelled])
+    place, token = geometry.positions_within(lengths), alphabet.tokens("".join(spelled))
+    before, after = alphabet.neighbours(token, place == 0)
+    tokens, letter_keys = np.column_stack([before, token, after]), chance.derive(np.repeat(keys, lengths), place + 1)
+    chosen = choose_templates(style, tokens, lengths, chance.derive(letter_keys, 0), neatness)
+    noise = chance.bell(chance.derive(letter_keys, 1), codec.VARIATIONS + 1)
+    letters = _generate(style, chosen, tokens, noise[:, 1:], neatness, models)
+    if not (text := "".join(words)).isascii():
+        letters.points[..., 0] *= np.array([DASH_LENGTHS.get(c, 1) for c in text for _ in alphabet.spell(c)])[:, None]
+    points = joining.place(letters, _gaps(style, chosen, noise[:, 0], neatness), place == 0)
+    return _finish(letters, points, lengths, chance.bell(chance.derive(keys, 0), 4) * unevenness(neatness), style)
+
+
+def _generate(style: Style, chosen: Array, tokens: Array, noise: Array, neatness: float, models: Models) -> Shapes:
+    """Each template, bent by the generator. Letters join only where both templates do."""
+    start = style.templates[chosen]
+    joined_in = start.joined_in & np.roll(start.joined_out, 1) & (tokens[:, 0] != alphabet.EDGE)
+    joined_out = np.roll(joined_in, -1)
+    usual, varied = models.run(
+        "generator",
+        shape=style.shapes[chosen],
+        tokens=tokens,
+        pieces=start.pieces,
+        flags=np.column_stack([start.joins, joined_in, joined_out, start.own]),
+        style=np.hstack([np.tile(style.writer, (len(start), 1)), style.writer_character[start.token]]),
+        noise=np.ascontiguousarray(noise[:, None]),
+    )
+    # A glyph that loses a join needs the whole bend, which takes its tail in.
+    as_written = start.own & (start.joined_in == joined_in) & (start.joined_out == joined_out)
+    pull = np.where(as_written, _dial(TIDYING, neatness), 1.0)
+    variation = np.where(start.own, _dial(OWN_VARIATION, neatness), _dial(ALLOGRAPH_VARIATION, neatness))
+    bend = (pull[:, None] * usual + variation[:, None] * varied[:, 0]).astype(np.float32)
+    points = start.points + codec.decode(bend, start.pieces)
+    return Shapes(points, start.token, start.pieces, joined_in, np.where(joined_out, start.exit_piece, -1))
+
+
+def _gaps(style: Style, chosen: Array, noise: Array, neatness: float) -> Array:
+    habits = style.habits
+    return np.maximum(habits.letter_gap + 0.6 * unevenness(neatness) * habits.letter_gap_spread * noise, LEAST_GAP)
+
+
+def _finish(letters: Shapes, points: Array, lengths: Array, wobble: Array, style: Style) -> list[Word]:
+    """Give each word its slant, size and height, and cut the ink into words."""
+    habits = style.habits
+    index, lifts = joining.string_together(letters, points)
+    word = np.repeat(np.arange(len(lengths)), lengths)[index // codec.POINTS]
+    starts, stops = geometry.runs(word)
+    size, slant = np.exp(habits.size_spread * wobble[:, 0]), habits.slant + habits.slant_spread * wobble[:, 1]
+    x, y = points.reshape(-1, 2)[index].T * size[word]
+    outside = SIDE_BEARING * np.maximum(np.abs(y - 0.5) - 0.5, 0)
+    outside -= np.minimum.reduceat(outside, starts)[word]
+    x = x - np.minimum.reduceat(x + outside, starts)[word]
+    widths = np.maximum.reduceat(x - outside, starts)
+    xy = np.column_stack([x + slant[word] * (y - 0.5), 0.5 * habits.drift * wobble[word, 2] - y]).astype(np.float32)
+    ink, (low, high) = Ink(xy, np.flatnonzero(lifts) + 1), geometry.boxes(xy[:, 0], starts)
+    spaces = habits.word_gap + 0.6 * habits.word_gap_spread * wobble[:, 3]
+    measures = np.column_stack([widths, low, high, spaces]).tolist()
+    return [Word(ink.cut(start, stop), *row) for start, stop, row in zip(starts, stops, measures, strict=True)]

@@ -1,0 +1,93 @@
+"""Finds the ways in which people form each character, each the average of many writers' glyphs."""
+
+from dataclasses import replace
+
+import numpy as np
+from tqdm import tqdm
+
+from inkpad.ink import geometry
+from inkpad.ink.ink import Array
+from inkpad.style import glyphs as codec
+from inkpad.style.glyphs import Allographs, Shapes
+from inkpad.training.harvest import Harvest
+from inkpad.training.reader import Reader
+from inkpad.training.warping import warp_onto
+
+LEAST_WRITERS = 5  # So that no allograph is one person's letter.
+MOST_PER_WRITER = 4
+MOST_CLUSTERS = 8
+LEAST_SHARE = 0.01  # Of a character's glyphs; rarer forms are mostly slips and bad cuts.
+CORE_SHARE = 0.6  # The members nearest to a cluster's middle, which are averaged.
+LEAST_LEGIBILITY = -0.8
+
+
+def find_allographs(corpus: Harvest, legibility: Array, reader: Reader) -> Allographs:
+    """Every character of the corpus gets at least one."""
+    random, found = np.random.default_rng(0), []
+    least_writers = min(LEAST_WRITERS, len(np.unique(corpus.writer)))
+    for token in tqdm(np.unique(corpus.token), desc="allographs", unit=" characters", mininterval=1):
+        rows = np.flatnonzero(corpus.token == token)
+        if (~corpus.alone[rows]).sum() > 2000:
+            rows = rows[~corpus.alone[rows]]
+        rows = random.permutation(rows[legibility[rows] >= min(-0.7, np.median(legibility[rows]))])
+        members = corpus[rows]
+        structure = (members.pieces * 8 + members.exit_piece + 1) * 2 + members.joined_in
+        members, structure = _limit_writers(members, structure)
+        groups = [members[structure == kind] for kind in np.unique(structure)]
+        clusters = [cluster for group in groups for cluster in _cluster(group, random)]
+        writers = np.array([len(np.unique(cluster.writer)) for cluster in clusters])
+        wanted = writers >= min(writers.max(), max(least_writers, LEAST_SHARE * len(np.unique(members.writer))))
+        shapes = Shapes.join([_average(cluster) for cluster, kept in zip(clusters, wanted, strict=True) if kept])
+        plainness = reader.legibility(shapes)
+        found.append(
+            Allographs(**vars(shapes), legibility=plainness)[plainness >= min(LEAST_LEGIBILITY, plainness.max())]
+        )
+    return Allographs.join(found)
+
+
+def _limit_writers(members: Harvest, structure: Array) -> tuple[Harvest, Array]:
+    key = structure * (members.writer.max() + 1) + members.writer
+    order = np.argsort(key, kind="stable")
+    starts, stops = geometry.runs(key[order])
+    kept = order[geometry.positions_within(stops - starts) < MOST_PER_WRITER]
+    return members[kept], structure[kept]
+
+
+def outline(shapes: Shapes) -> Array:
+    """(glyphs, features) in which near means formed alike, whatever the size and place."""
+    points = shapes.points - shapes.points.mean(1, keepdims=True)
+    points /= np.ptp(points, axis=1, keepdims=True) + 0.5
+    broad = codec.decode(codec.encode(points, shapes.pieces), shapes.pieces)[:, 1::2]
+    steps = np.diff(broad, axis=1)
+    headings = steps / (np.linalg.norm(steps, axis=2, keepdims=True) + 0.02)
+    return np.concatenate([broad, 0.2 * headings], axis=1).reshape(len(points), -1)
+
+
+def squared_distances(left: Array, right: Array) -> Array:
+    return (left**2).sum(1)[:, None] + (right**2).sum(1) - 2 * left @ right.T
+
+
+def _cluster(group: Harvest, random: np.random.Generator) -> list[Harvest]:
+    """The core of each k-means cluster."""
+    features = outline(group)
+    centres = features[random.permutation(len(group))[: int(np.clip(np.sqrt(len(group) / 12), 1, MOST_CLUSTERS))]]
+    for _ in range(15):
+        nearest = squared_distances(features, centres).argmin(1)
+        centres = np.stack([features[nearest == k].mean(0) for k in np.unique(nearest)])
+    distances = squared_distances(features, centres)
+    order = np.argsort(distances.min(1))
+    members = [order[distances[order].argmin(1) == k] for k in range(len(centres))]
+    return [group[rows[: max(2 * LEAST_WRITERS, int(CORE_SHARE * len(rows)))]] for rows in members if len(rows)]
+
+
+def _average(cluster: Harvest) -> Shapes:
+    """Warp all onto the most central member, average, and repeat from the average."""
+    mean = Shapes.join([cluster[:1]])
+    for _ in range(3):
+        points = warp_onto(np.broadcast_to(mean.points, cluster.points.shape), cluster.points, cluster.pieces).mean(0)
+        mean = replace(mean, points=codec.sample_pieces(points, codec.piece_numbers(mean.pieces), mean.pieces))
+    # Averaging pulls the extremes in a little.
+    low, high = np.median(cluster.points.min(1), axis=0), np.median(cluster.points.max(1), axis=0)
+    middle, size = (mean.points.min(1) + mean.points.max(1)) / 2, np.ptp(mean.points, axis=1)
+    points = (mean.points - middle) * np.clip((high - low) / (size + 1e-3), 1, 1.15) + (low + high) / 2
+    return replace(mean, points=codec.centred(points.astype(np.float32)))
