@@ -1,29 +1,48 @@
 """PDF, with the text lying unseen under the ink for search and screen readers."""
 
+import functools
 import io
 from collections.abc import Sequence
+from typing import Any
 
 from reportlab import rl_config
 from reportlab.lib.units import mm
 from reportlab.lib.utils import ImageReader
+from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
 from inkpad.export.paths import STEPS_PER_MM, in_steps, path_text
 from inkpad.page.settings import Page
 from inkpad.page.sheets import Sheet
-from inkpad.style.alphabet import spell
 
-FONT, FONT_ENCODING = "Helvetica", "cp1252"
-FONT_X_HEIGHT = 0.523
+FONT = "inkpad-text"
+FONT_X_HEIGHT = 0.55
 INVISIBLE, ROUND = 3, 1
 
 rl_config.useA85 = 0  # Binary streams are a fifth smaller, and much quicker to make.
 
 
+@functools.cache
+def _font() -> Any:
+    font = TTFont(FONT, "Vera.ttf")  # It comes with reportlab.
+    pdfmetrics.registerFont(font)
+    return font.face
+
+
+def _cover(characters: set[str]) -> None:
+    """Lend a glyph to each character that the font lacks. It is never seen, and the character is kept."""
+    face = _font()
+    for code in map(ord, characters):
+        face.charToGlyph.setdefault(code, face.charToGlyph[ord("n")])
+        face.charWidths.setdefault(code, face.charWidths[ord("n")])
+
+
 def pdf(sheets: Sequence[Sheet], page: Page, dpi: float | None) -> bytes:
     """Strokes, or pixels if `dpi` is given."""
+    _cover({character for sheet in sheets for line in sheet.lines for character in line.text})
     stream = io.BytesIO()
-    canvas = Canvas(stream, pageCompression=1, invariant=1)
+    canvas = Canvas(stream, pageCompression=1, invariant=1, initialFontName=FONT)
     canvas.setCreator("inkpad")
     canvas.setTitle(sheets[0].lines[0].text[:80])
     canvas.setAuthor("")
@@ -64,8 +83,7 @@ def _lay_text(canvas: Canvas, sheet: Sheet, page: Page) -> None:
     text.setFont(FONT, size)
     for line in sheet.lines:
         for word, following in zip(line.words, [*line.words[1:], None], strict=True):
-            letters = "".join(c if c.encode(FONT_ENCODING, "ignore") else spell(c) for c in word.text)
-            letters += " " * bool(following and following.spaced)
+            letters = word.text + " " * bool(following and following.spaced)
             width_mm = max((following.left_mm if following else word.right_mm) - word.left_mm, page.pen_width_mm)
             text.setTextOrigin(word.left_mm * mm, (sheet.height_mm - line.baseline_mm) * mm)
             text.setHorizScale(100 * width_mm * mm / canvas.stringWidth(letters, FONT, size))

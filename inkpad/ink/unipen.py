@@ -65,6 +65,8 @@ class _Reader:
             raise InkError(f"a stroke's values are not rows of the numbers {' '.join(self.columns)}") from None
         channels = {CHANNEL_NAMES.get(name, name): column for name, column in zip(self.columns, rows.T, strict=True)}
         if self.ms_per_point:
+            if len(ticks := np.diff(channels.get("T", [0]))) and np.median(ticks) > 300 * self.ms_per_point:
+                channels["T"] = channels["T"] / 1000  # Some tools write microseconds.
             channels.setdefault("T", self.clock_ms + self.ms_per_point * np.arange(len(rows)))
             self.clock_ms += self.ms_per_point * len(rows)
         self.components.append(len(self.strokes) if down else None)

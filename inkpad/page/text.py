@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from inkpad.errors import TextError
-from inkpad.style.alphabet import visible
+from inkpad.style.spelling import visible
 
 MOST_CHARACTERS = 1_000_000  # About 700 pages.
 LONGEST_WORD = 200  # Longer runs are written in parts, which keeps the cost linear.

@@ -7,7 +7,7 @@ import numpy as np
 
 from inkpad.ink import geometry
 from inkpad.ink.ink import Array
-from inkpad.style.alphabet import token_mask
+from inkpad.style.alphabet import LOWER_CASE, token_mask
 from inkpad.style.glyphs import MOST_PIECES
 from inkpad.style.trace import DELAYED_LENGTH, FINE_STEP, POINTS_PER_FRAME, Trace
 
@@ -18,9 +18,8 @@ DOT_REACH = 1.0  # How far to the side of its stem a dot may land.
 SECOND_MARK_COST = 0.9
 FURTHEST_MARK = 2.5  # A mark that costs more than this belongs to no letter.
 
-DOTTED, BARRED = token_mask("ij"), token_mask("t")
+DOTTED, BARRED = token_mask("ijé"), token_mask("t")  # "é" stands for every letter that the models do not know.
 MAY_BE_CROSSED = token_mask("xfzAEFHIJKTXZ457$")
-LOWER_CASE = token_mask("abcdefghijklmnopqrstuvwxyz")
 
 
 @dataclass

@@ -8,7 +8,7 @@ import numpy as np
 from inkpad.errors import InkError
 from inkpad.ink import geometry
 from inkpad.ink.ink import Array, Sample
-from inkpad.style import alphabet, glyphs, viterbi
+from inkpad.style import alphabet, glyphs, spelling, viterbi
 from inkpad.style.cutting import cut_letters
 from inkpad.style.glyphs import Glyphs
 from inkpad.style.guidelines import Guidelines, Zones, fit_guidelines, measure_slant
@@ -48,13 +48,17 @@ class Writing:
 
 def cut_sample(sample: Sample, number: int, score: Scorer) -> list[Row]:
     """The sample's rows, or an `InkError` that says why it does not match its text."""
-    words = alphabet.spell(sample.text).split()
+    typed = spelling.visible(sample.text).split()
+    words = [spelling.bases(word) for word in typed]
     text = alphabet.tokens("".join(words))
+    # An accented letter is found by its base, but must not be taken for it.
+    kept_as = text.copy()
+    kept_as[list(spelling.changed_parts("".join(typed)))] = alphabet.OTHER
     if not 0 < len(text) <= MOST_SAMPLE_LETTERS:
         raise InkError(
             f"it has over {MOST_SAMPLE_LETTERS} letters; label it line by line" if words else "it has no text"
         )
-    if (text == alphabet.OTHER).mean() > 0.5:
+    if (kept_as == alphabet.OTHER).mean() > 0.7:
         raise InkError("most of its characters are ones that inkpad cannot learn")
     trace = trace_ink(sample.ink, len(text))
     features = frame_features(trace.path)
@@ -65,8 +69,10 @@ def cut_sample(sample: Sample, number: int, score: Scorer) -> list[Row]:
     if alignment.confidence.mean() < LEAST_SAMPLE_CONFIDENCE:
         unread = (alignment.confidence < LEAST_SAMPLE_CONFIDENCE).sum()
         raise InkError(f"the ink does not read as its text ({unread} of {len(text)} letters were not found)")
-    letters = cut_letters(trace, text, alignment.letter)
+    letters = cut_letters(trace, kept_as, alignment.letter)
     inked = np.array([letter.has_ink() for letter in letters])
+    if not (inked & (kept_as != alphabet.OTHER)).any():
+        raise InkError("none of its letters were found")
     letters = [letter for letter in letters if letter.has_ink()]
     strokes = [letter.strokes() for letter in letters]
     pieces = np.array([len(own) for own in strokes])
@@ -75,7 +81,7 @@ def cut_sample(sample: Sample, number: int, score: Scorer) -> list[Row]:
     before, after = alphabet.neighbours(text, geometry.positions_within(np.array([len(word) for word in words])) == 0)
     found = Glyphs(
         points=glyphs.sample_pieces(trace.xy[np.concatenate(flat)], piece, pieces),
-        token=text[inked],
+        token=kept_as[inked],
         pieces=pieces,
         joined_in=np.array([letter.joined_in for letter in letters]),
         exit_piece=np.array([letter.exit_piece() for letter in letters]),

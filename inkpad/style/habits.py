@@ -5,11 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from inkpad.ink.ink import Array
-from inkpad.style.alphabet import EDGE, token_mask
+from inkpad.style.alphabet import EDGE, LETTERS
 from inkpad.style.extraction import Writing
 
 USUAL_COUNT = 4  # The usual value counts as this many of the writer's own measurements.
-LETTERS = token_mask("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")
 
 
 @dataclass(frozen=True)
@@ -31,7 +30,7 @@ def measure_habits(writing: Writing) -> Habits:
     between_words = (glyphs.before == EDGE) & LETTERS[glyphs.token] & LETTERS[np.roll(glyphs.token, 1)]
     within_words = LETTERS[glyphs.before] & LETTERS[glyphs.token]
     letter_gap, letter_gap_spread = _middle_and_spread(glyphs.gap[within_words], 0.3, 0.12)
-    letter_gap = float(np.clip(letter_gap, 0.16, 0.8))
+    letter_gap = float(np.clip(letter_gap, 0.2, 0.8))
     word_gap, word_gap_spread = _middle_and_spread(glyphs.gap[between_words], letter_gap + 1.1, 0.25)
     return Habits(
         slant=float(writing.slant.mean()),
@@ -41,7 +40,7 @@ def measure_habits(writing: Writing) -> Habits:
         letter_gap=letter_gap,
         letter_gap_spread=min(letter_gap_spread, 0.2),
         # Words must stay unmistakably apart, yet read as one line.
-        word_gap=float(np.clip(word_gap, 1.5 * letter_gap + 0.7, letter_gap + 2)),
+        word_gap=float(np.clip(word_gap, 1.5 * letter_gap + 0.85, letter_gap + 2)),
         word_gap_spread=min(word_gap_spread, 0.35),
     )
 

@@ -10,6 +10,7 @@ from inkpad.ink.ink import Array, Sample
 from inkpad.runtime.models import Models
 from inkpad.style import alphabet
 from inkpad.style import glyphs as codec
+from inkpad.style.drawings import SIGNS, draw
 from inkpad.style.extraction import Row, cut_sample, standardise
 from inkpad.style.glyphs import Allographs, Glyphs, Shapes
 from inkpad.style.guidelines import Zones
@@ -58,7 +59,8 @@ def make_style(writer: Array, habits: Habits, models: Models, own: Templates | N
     """The style of a writer vector, with or without glyphs of its own."""
     writer_character, logits = models.run("characters", writer=writer)
     allographs = _allograph_templates(logits, models)
-    templates = allographs if own is None else Templates.join([own, allographs])
+    signs = _stand_ins(Shapes.join([draw(path) for path in SIGNS.values()]), np.zeros(len(SIGNS)))
+    templates = Templates.join([allographs, signs] if own is None else [own, allographs, signs])
     return Style(writer, writer_character, templates[np.argsort(templates.token, kind="stable")], habits)
 
 
@@ -85,7 +87,9 @@ def _own_templates(glyphs: Glyphs, models: Models) -> Templates:
     )
     glyphs, quality = glyphs[quality > LEAST_QUALITY], quality[quality > LEAST_QUALITY]
     rows, counts = _best_of_each_kind(glyphs, quality, MOST_OWN)
-    columns = {name: column for name, column in vars(glyphs[rows]).items() if name not in ("confidence", "sample")}
+    columns = {
+        name: column for name, column in vars(glyphs[rows]).items() if name not in ("confidence", "sample", "gap")
+    }
     likelihood = np.log(counts / np.minimum(counts, MOST_OWN))
     return Templates(**columns, own=np.ones(len(rows), bool), likelihood=likelihood, quality=quality[rows])
 
@@ -118,13 +122,9 @@ def _allograph_templates(logits: Array, models: Models) -> Templates:
     best = np.full(alphabet.TOKENS, -np.inf)
     np.maximum.at(best, allographs.token, score)
     rows, _ = _best_of_each_kind(allographs, score, 1)
-    nowhere = np.full(len(rows), -1)
-    return Templates(
-        **vars(Shapes.join([allographs[rows]])),
-        own=np.zeros(len(rows), bool),
-        before=nowhere,
-        after=nowhere,
-        gap=np.full(len(rows), np.nan),
-        likelihood=ALLOGRAPH_LIKELIHOOD + (score - best[allographs.token])[rows],
-        quality=np.zeros(len(rows)),
-    )
+    return _stand_ins(Shapes.join([allographs[rows]]), ALLOGRAPH_LIKELIHOOD + (score - best[allographs.token])[rows])
+
+
+def _stand_ins(shapes: Shapes, likelihood: Array) -> Templates:
+    nowhere, zeros = np.full(len(shapes), -1), np.zeros(len(shapes))
+    return Templates(**vars(shapes), own=zeros > 0, before=nowhere, after=nowhere, likelihood=likelihood, quality=zeros)

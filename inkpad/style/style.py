@@ -8,6 +8,7 @@ import numpy as np
 from inkpad.ink import geometry
 from inkpad.ink.ink import Array
 from inkpad.style import alphabet, glyphs
+from inkpad.style.drawings import SIGNS
 from inkpad.style.glyphs import Shapes
 from inkpad.style.habits import Habits
 
@@ -21,12 +22,11 @@ REPEAT_COST = 2.0
 
 @dataclass(frozen=True, eq=False)
 class Templates(Shapes):
-    """The glyphs that the generator starts from, sorted by token: the writer's own, and allographs."""
+    """The glyphs that the generator starts from, sorted by token: the writer's own, allographs, then `SIGNS`."""
 
     own: Array
     before: Array  # The neighbours that an own glyph was written between; -1 for an allograph.
     after: Array
-    gap: Array  # Its clearance from the letter before, or NaN.
     likelihood: Array  # Log odds that the writer would use it.
     quality: Array  # 0 for a plain, well-cut letter; below that for worse.
 
@@ -38,9 +38,17 @@ class Style:
     templates: Templates
     habits: Habits
 
+    def candidates(self, letters: str) -> Array:
+        """(letters, most) rows of `templates` that can write each letter, padded with -1."""
+        tokens = alphabet.tokens(letters)
+        rows = self._rows_by_token[tokens]
+        for index in np.flatnonzero(tokens == alphabet.OTHER):
+            sign = "".join(SIGNS).find(letters[index])
+            rows[index, 0], rows[index, 1:] = -1 if sign < 0 else rows[index, sign], -1
+        return rows
+
     @cached_property
-    def candidates(self) -> Array:
-        """(TOKENS, most) rows of `templates` for each token, padded with -1."""
+    def _rows_by_token(self) -> Array:
         counts = np.bincount(self.templates.token, minlength=alphabet.TOKENS)
         table = np.full((alphabet.TOKENS, counts.max()), -1)
         table[self.templates.token, geometry.positions_within(counts)] = np.arange(len(self.templates))

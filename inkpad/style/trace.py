@@ -37,9 +37,12 @@ class Trace:
 
 def trace_ink(ink: Ink, letters: int) -> Trace:
     """Prepare ink that is said to hold this many letters."""
-    if len(ink.xy) < 2 or not np.ptp(ink.xy, axis=0).any():
-        raise InkError("the ink is a single point" if len(ink.xy) else "there is no ink")
-    xy, stroke = (ink.xy - ink.xy[0]) * [1.0, -1.0], ink.stroke_of_point
+    if not np.isfinite(ink.xy).all():
+        raise InkError("the ink has a coordinate that is not a number")
+    pressed, stroke = _pressed(ink)
+    xy = (ink.xy[pressed] - ink.xy[:1]) * [1.0, -1.0]
+    if not geometry.step_lengths(xy, stroke).any():
+        raise InkError("the ink is a single point" if len(xy) == 1 else "the ink has no lines, only points")
     row = _find_rows(xy, stroke)[stroke] if letters > 3 else np.zeros_like(stroke)
     xy, unit_mm = _unwrap(xy, stroke, row, letters)
     lengths = geometry.step_lengths(xy, stroke)
@@ -55,7 +58,7 @@ def trace_ink(ink: Ink, letters: int) -> Trace:
     xy, stroke, kept = geometry.resample(xy, stroke, FINE_STEP)
     xy, source = geometry.smooth(xy, stroke, SMOOTHING_REACH / 2).astype(np.float32), source[kept]
     delayed = _find_delayed(xy, stroke)
-    return Trace(xy, stroke, row[source], source, delayed, unit_mm, *_bridged_path(xy, stroke, delayed))
+    return Trace(xy, stroke, row[source], pressed[source], delayed, unit_mm, *_bridged_path(xy, stroke, delayed))
 
 
 def frame_features(path: Array) -> Array:
@@ -75,6 +78,16 @@ def frame_features(path: Array) -> Array:
         2 * path[:, 3],
     ]
     return np.column_stack(columns).astype(np.float32).reshape(-1, FEATURES)
+
+
+def _pressed(ink: Ink) -> tuple[Array, Array]:
+    """The points that left ink, and their strokes. Some tablets show a pen lift only as zero pressure."""
+    stroke = ink.stroke_of_point
+    lifted = ink.channels.get("F", np.ones(len(stroke))) <= 0
+    lifted &= np.bincount(stroke, ~lifted)[stroke] > 1
+    pressed = np.flatnonzero(~lifted)
+    begins = (np.diff(stroke[pressed], prepend=-1) != 0) | (np.diff(pressed, prepend=-1) != 1)
+    return pressed, np.cumsum(begins) - 1
 
 
 def _running_mean(values: Array, reach: int) -> Array:

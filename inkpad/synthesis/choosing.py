@@ -13,9 +13,11 @@ SAME_PLACE = 0.4  # At the start or end of a word both times, or neither.
 CHANCE = 0.7
 
 
-def choose_templates(style: Style, tokens: Array, lengths: Array, keys: Array, neatness: float) -> Array:
-    """(letters,) rows of `style.templates`. `tokens` is (letters, 3): before, this, after; `lengths` is (words,)."""
-    templates, candidates = style.templates, style.candidates[tokens[:, 1]]
+def choose_templates(
+    style: Style, candidates: Array, tokens: Array, lengths: Array, keys: Array, neatness: float
+) -> Array:
+    """(letters,) one of the `candidates` of each. `tokens` is (letters, 3): before, this, after; `lengths` is (words,)."""
+    templates = style.templates
     score = (templates.likelihood + np.interp(neatness, (0, 1), QUALITY_WEIGHT) * templates.quality)[candidates]
     sides = (
         (tokens[:, :1], templates.before, templates.joined_in),

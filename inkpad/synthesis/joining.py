@@ -1,23 +1,27 @@
 """Sets glyphs side by side and strings their pieces into the strokes that a pen would make."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from inkpad.ink.ink import Array
 from inkpad.style import glyphs as codec
+from inkpad.style.alphabet import LETTERS, LOWER_CASE
 from inkpad.style.glyphs import PIECE_OF_POINT, POINTS, Shapes
 
 SEAM_REACH = 0.6  # Length of line, in x-heights, that bends to meet a neighbour.
 BODY_CLEARANCE = 0.05  # Joined letters are drawn apart until their bodies have this much room.
 MOST_SEAM_STRETCH = 0.5
+BOXED_GAP, BOX_SHARE = 0.36, 0.4  # The least gap beside a box, and how much of a gap must lie between two boxes.
 TOLERANCE = 0.003  # x-heights by which dropping points may move a line.
 
 
-def place(letters: Shapes, gaps: Array, starts_word: Array) -> Array:
-    """(letters, POINTS, 2) with each word's first letter at x = 0. Joins meet; other letters stand `gaps` apart."""
+def place(letters: Shapes, gaps: Array, starts_word: Array) -> Shapes:
+    """With each word's first letter at x = 0. Joins meet; other letters stand `gaps` apart, or touch at a gap of 0."""
     points, rows = letters.points.copy(), np.arange(len(letters))
     advance = np.zeros(len(letters), np.float32)
     apart, joined = np.flatnonzero(~letters.joined_in & ~starts_word), np.flatnonzero(letters.joined_in)
-    advance[apart] = gaps[apart] - codec.clearance(points[apart - 1], points[apart])
+    advance[apart] = _advance_apart(letters[apart - 1], letters[apart], gaps[apart])
 
     piece = PIECE_OF_POINT[letters.pieces]
     along = np.cumsum(np.linalg.norm(np.diff(points, axis=1, prepend=points[:, :1]), axis=2), axis=1)
@@ -45,7 +49,17 @@ def place(letters: Shapes, gaps: Array, starts_word: Array) -> Array:
 
     x = np.cumsum(advance, dtype=np.float64)
     points[..., 0] += (x - x[starts_word][np.cumsum(starts_word) - 1])[:, None].astype(np.float32)
-    return points
+    return replace(letters, points=points)
+
+
+def _advance_apart(left: Shapes, right: Shapes, gaps: Array) -> Array:
+    """Small letters tuck under their neighbours, as in "To"; capitals, digits and signs keep boxes of their own."""
+    edge, (near, far) = left.points[..., 0].max(1), np.sort(right.points[..., 0], axis=1)[:, [0, -1]].T
+    tucks = (LETTERS[left.token] & LOWER_CASE[right.token]) | (gaps == 0)
+    gaps = np.where(tucks, gaps, np.maximum(gaps, BOXED_GAP))
+    # Even a letter that tucks must reach out again, or the next one would meet the one before.
+    boxed = np.where(tucks, edge - far, edge - near + BOX_SHARE * gaps)
+    return np.maximum(gaps - codec.clearance(left.points, right.points), boxed)
 
 
 def _fade(distance: Array, length: Array, within: Array) -> Array:
@@ -54,7 +68,7 @@ def _fade(distance: Array, length: Array, within: Array) -> Array:
     return share * share
 
 
-def string_together(letters: Shapes, points: Array) -> tuple[Array, Array]:
+def string_together(letters: Shapes) -> tuple[Array, Array]:
     """Indices into the flattened points in pen order, less those that add nothing; and whether each ends a stroke.
 
     The dots and bars of joined letters wait until the pen next lifts.
@@ -63,7 +77,7 @@ def string_together(letters: Shapes, points: Array) -> tuple[Array, Array]:
     first = np.diff(piece, axis=1, prepend=-1) != 0
     final, exit_piece = np.roll(first, -1, axis=1), letters.exit_piece[:, None]
     lifts = final & (piece != exit_piece)
-    kept = _needed(points, first, final) | first | final
+    kept = _needed(letters.points, first, final) | first | final
     kept[:, 0] &= ~letters.joined_in
     waits = letters.joined_out[:, None] & (piece > exit_piece)
     turn = 2 * np.cumsum(~letters.joined_in)[:, None] + waits

@@ -9,11 +9,12 @@ from inkpad.errors import TextError
 from inkpad.ink import geometry
 from inkpad.ink.ink import Array, Ink
 from inkpad.runtime.models import Models
-from inkpad.style import alphabet
+from inkpad.style import alphabet, spelling
 from inkpad.style import glyphs as codec
 from inkpad.style.glyphs import Shapes
+from inkpad.style.habits import Habits
 from inkpad.style.style import Style
-from inkpad.synthesis import chance, joining
+from inkpad.synthesis import chance, joining, marks
 from inkpad.synthesis.choosing import choose_templates
 
 BATCH_LETTERS = 768  # Small enough to stay in the processor's cache.
@@ -22,9 +23,9 @@ TIDYING = (0.1, 0.8)  # How far an own glyph moves towards the writer's usual fo
 OWN_VARIATION = (0.4, 0.2)
 ALLOGRAPH_VARIATION = (0.7, 0.3)
 UNEVENNESS = (1.0, 0.2)  # The share kept of the writer's variation in spacing, size, slant and baseline.
-LEAST_GAP = 0.12
+LEAST_GAP = 0.17  # A little more than a pen is wide.
 SIDE_BEARING = 0.5  # How much a stroke counts towards a word's width for each x-height outside the small letters.
-DASH_LENGTHS = {"\u2012": 1.3, "\u2013": 1.5, "\u2212": 1.3, "\u2014": 2.6, "\u2015": 2.6}
+GAP_SHARE = 0.6  # Part of the measured spread of gaps is only the shapes of the letters beside them.
 MOST_NAMED = 8
 
 
@@ -41,11 +42,10 @@ class Word:
 
 def check_writable(text: str, style: Style) -> None:
     """Raise a `TextError` that names each character that cannot be written."""
-    known = style.candidates[:, 0] >= 0
-    bad = [c for c in dict.fromkeys(text) if not c.isspace() and not known[alphabet.tokens(alphabet.spell(c))].all()]
+    bad = [c for c in dict.fromkeys(text) if not c.isspace() and style.candidates(spelling.bases(c))[:, 0].min() < 0]
     if bad:
         named = [
-            f"{alphabet.describe(c)} on line {len((text[: text.index(c)] + '.').splitlines())}"
+            f"{spelling.describe(c)} on line {len((text[: text.index(c)] + '.').splitlines())}"
             for c in bad[:MOST_NAMED]
         ]
         more = f" and {len(bad) - MOST_NAMED} more" if len(bad) > MOST_NAMED else ""
@@ -72,23 +72,31 @@ def _dial(ends: tuple[float, float], neatness: float) -> float:
 
 
 def _write_batch(words: Sequence[str], keys: Array, style: Style, neatness: float, models: Models) -> list[Word]:
-    spelled = [alphabet.spell(word) for word in words]
-    lengths = np.array([len(word) for word in spelled])
-    place, token = geometry.positions_within(lengths), alphabet.tokens("".join(spelled))
+    spelled, parts = [spelling.bases(word) for word in words], spelling.changed_parts("".join(words))
+    lengths, bases = np.array([len(word) for word in spelled]), "".join(spelled)
+    place, word = geometry.positions_within(lengths), np.repeat(np.arange(len(words)), lengths)
+    token = alphabet.tokens(bases)
     before, after = alphabet.neighbours(token, place == 0)
-    tokens, letter_keys = np.column_stack([before, token, after]), chance.derive(np.repeat(keys, lengths), place + 1)
-    chosen = choose_templates(style, tokens, lengths, chance.derive(letter_keys, 0), neatness)
-    noise = chance.bell(chance.derive(letter_keys, 1), codec.VARIATIONS + 1)
+    tokens, letter_keys = np.column_stack([before, token, after]), chance.derive(keys[word], place + 1)
+    for index, part in parts.items():
+        if part.moved:
+            tokens[index, ::2] = tokens[index - 1, 2] = tokens[(index + 1) % len(token), 0] = alphabet.EDGE
+    chosen = choose_templates(style, style.candidates(bases), tokens, lengths, chance.derive(letter_keys, 0), neatness)
+    noise, uneven = chance.bell(chance.derive(letter_keys, 1), codec.VARIATIONS + 1), unevenness(neatness)
     letters = _generate(style, chosen, tokens, noise[:, 1:], neatness, models)
-    if not (text := "".join(words)).isascii():
-        letters.points[..., 0] *= np.array([DASH_LENGTHS.get(c, 1) for c in text for _ in alphabet.spell(c)])[:, None]
-    points = joining.place(letters, _gaps(style, chosen, noise[:, 0], neatness), place == 0)
-    return _finish(letters, points, lengths, chance.bell(chance.derive(keys, 0), 4) * unevenness(neatness), style)
+    marks.reshape(letters, parts)
+    gaps = np.maximum(
+        style.habits.letter_gap + GAP_SHARE * uneven * style.habits.letter_gap_spread * noise[:, 0], LEAST_GAP
+    )
+    gaps[[index for index, part in parts.items() if part.tight]] = 0
+    glyphs, word = marks.add_marks(joining.place(letters, gaps, place == 0), word, parts, noise)
+    return _finish(glyphs, word, chance.bell(chance.derive(keys, 0), 4) * uneven, style.habits)
 
 
 def _generate(style: Style, chosen: Array, tokens: Array, noise: Array, neatness: float, models: Models) -> Shapes:
     """Each template, bent by the generator. Letters join only where both templates do."""
     start = style.templates[chosen]
+    own = start.own | (start.token == alphabet.OTHER)  # All that is known of a sign is its template.
     joined_in = start.joined_in & np.roll(start.joined_out, 1) & (tokens[:, 0] != alphabet.EDGE)
     joined_out = np.roll(joined_in, -1)
     usual, varied = models.run(
@@ -96,38 +104,32 @@ def _generate(style: Style, chosen: Array, tokens: Array, noise: Array, neatness
         shape=style.shapes[chosen],
         tokens=tokens,
         pieces=start.pieces,
-        flags=np.column_stack([start.joins, joined_in, joined_out, start.own]),
+        flags=np.column_stack([start.joins, joined_in, joined_out, own]),
         style=np.hstack([np.tile(style.writer, (len(start), 1)), style.writer_character[start.token]]),
         noise=np.ascontiguousarray(noise[:, None]),
     )
     # A glyph that loses a join needs the whole bend, which takes its tail in.
-    as_written = start.own & (start.joined_in == joined_in) & (start.joined_out == joined_out)
+    as_written = own & (start.joined_in == joined_in) & (start.joined_out == joined_out)
     pull = np.where(as_written, _dial(TIDYING, neatness), 1.0)
-    variation = np.where(start.own, _dial(OWN_VARIATION, neatness), _dial(ALLOGRAPH_VARIATION, neatness))
+    variation = np.where(own, _dial(OWN_VARIATION, neatness), _dial(ALLOGRAPH_VARIATION, neatness))
     bend = (pull[:, None] * usual + variation[:, None] * varied[:, 0]).astype(np.float32)
     points = start.points + codec.decode(bend, start.pieces)
     return Shapes(points, start.token, start.pieces, joined_in, np.where(joined_out, start.exit_piece, -1))
 
 
-def _gaps(style: Style, chosen: Array, noise: Array, neatness: float) -> Array:
-    habits = style.habits
-    return np.maximum(habits.letter_gap + 0.6 * unevenness(neatness) * habits.letter_gap_spread * noise, LEAST_GAP)
-
-
-def _finish(letters: Shapes, points: Array, lengths: Array, wobble: Array, style: Style) -> list[Word]:
+def _finish(glyphs: Shapes, word_of_glyph: Array, wobble: Array, habits: Habits) -> list[Word]:
     """Give each word its slant, size and height, and cut the ink into words."""
-    habits = style.habits
-    index, lifts = joining.string_together(letters, points)
-    word = np.repeat(np.arange(len(lengths)), lengths)[index // codec.POINTS]
+    index, lifts = joining.string_together(glyphs)
+    word = word_of_glyph[index // codec.POINTS]
     starts, stops = geometry.runs(word)
     size, slant = np.exp(habits.size_spread * wobble[:, 0]), habits.slant + habits.slant_spread * wobble[:, 1]
-    x, y = points.reshape(-1, 2)[index].T * size[word]
+    x, y = glyphs.points.reshape(-1, 2)[index].T * size[word]
     outside = SIDE_BEARING * np.maximum(np.abs(y - 0.5) - 0.5, 0)
     outside -= np.minimum.reduceat(outside, starts)[word]
     x = x - np.minimum.reduceat(x + outside, starts)[word]
     widths = np.maximum.reduceat(x - outside, starts)
     xy = np.column_stack([x + slant[word] * (y - 0.5), 0.5 * habits.drift * wobble[word, 2] - y]).astype(np.float32)
     ink, (low, high) = Ink(xy, np.flatnonzero(lifts) + 1), geometry.boxes(xy[:, 0], starts)
-    spaces = habits.word_gap + 0.6 * habits.word_gap_spread * wobble[:, 3]
+    spaces = habits.word_gap + GAP_SHARE * habits.word_gap_spread * wobble[:, 3]
     measures = np.column_stack([widths, low, high, spaces]).tolist()
     return [Word(ink.cut(start, stop), *row) for start, stop, row in zip(starts, stops, measures, strict=True)]

@@ -13,7 +13,7 @@ from tqdm import tqdm
 from inkpad.errors import InkError, ModelError
 from inkpad.ink import geometry
 from inkpad.ink.ink import Array
-from inkpad.style import alphabet, viterbi
+from inkpad.style import alphabet, spelling, viterbi
 from inkpad.style.trace import FEATURES, POINTS_PER_FRAME, Trace, frame_features, trace_ink
 from inkpad.training.corpus import Record
 from inkpad.training.loop import fit
@@ -82,7 +82,7 @@ def train_aligner(records: Sequence[Record], seconds: float, checkpoint: Path) -
 def _examples(records: Sequence[Record]) -> tuple[list[Example], Array]:
     examples, writers = [], []
     for record in tqdm(records, desc="tracing", unit=" samples", mininterval=1):
-        text = alphabet.tokens("".join(alphabet.spell(record.sample.text).split()))
+        text = alphabet.tokens("".join(spelling.bases(spelling.visible(record.sample.text)).split()))
         try:
             trace = trace_ink(record.sample.ink, len(text))
         except InkError:
@@ -100,7 +100,7 @@ def _given_letters(record: Record, trace: Trace, letters: int) -> Array | None:
     sources = trace.source[trace.path_source[POINTS_PER_FRAME - 1 :: POINTS_PER_FRAME]]
     if letters == 1:
         return np.zeros(len(sources), np.int64)
-    if record.labels is None or record.labels[sources].min() < 0:
+    if record.labels is None or not record.sample.text.isascii() or record.labels[sources].min() < 0:
         return None
     letter_of_character = np.cumsum([not character.isspace() for character in record.sample.text]) - 1
     return letter_of_character[record.labels[sources]]

@@ -8,6 +8,7 @@ from tqdm import tqdm
 from inkpad.ink import geometry
 from inkpad.ink.ink import Array
 from inkpad.style import glyphs as codec
+from inkpad.style.alphabet import token_mask
 from inkpad.style.glyphs import Allographs, Shapes
 from inkpad.training.harvest import Harvest
 from inkpad.training.reader import Reader
@@ -18,7 +19,10 @@ MOST_PER_WRITER = 4
 MOST_CLUSTERS = 8
 LEAST_SHARE = 0.01  # Of a character's glyphs; rarer forms are mostly slips and bad cuts.
 CORE_SHARE = 0.6  # The members nearest to a cluster's middle, which are averaged.
-LEAST_LEGIBILITY = -0.8
+TWO_PIECES = token_mask("ijt?!:;")
+USUAL_PIECES = 93  # Percentile.
+LEAST_LEGIBILITY = -0.6
+MOST_SCATTER, MOST_HEIGHT_RATIO = 1.6, 1.28  # Against the character's other allographs.
 
 
 def find_allographs(corpus: Harvest, legibility: Array, reader: Reader) -> Allographs:
@@ -29,6 +33,7 @@ def find_allographs(corpus: Harvest, legibility: Array, reader: Reader) -> Allog
         rows = np.flatnonzero(corpus.token == token)
         if (~corpus.alone[rows]).sum() > 2000:
             rows = rows[~corpus.alone[rows]]
+        rows = _usually_formed(corpus, rows)
         rows = random.permutation(rows[legibility[rows] >= min(-0.7, np.median(legibility[rows]))])
         members = corpus[rows]
         structure = (members.pieces * 8 + members.exit_piece + 1) * 2 + members.joined_in
@@ -37,12 +42,32 @@ def find_allographs(corpus: Harvest, legibility: Array, reader: Reader) -> Allog
         clusters = [cluster for group in groups for cluster in _cluster(group, random)]
         writers = np.array([len(np.unique(cluster.writer)) for cluster in clusters])
         wanted = writers >= min(writers.max(), max(least_writers, LEAST_SHARE * len(np.unique(members.writer))))
-        shapes = Shapes.join([_average(cluster) for cluster, kept in zip(clusters, wanted, strict=True) if kept])
-        plainness = reader.legibility(shapes)
-        found.append(
-            Allographs(**vars(shapes), legibility=plainness)[plainness >= min(LEAST_LEGIBILITY, plainness.max())]
-        )
+        found.append(_sound([cluster for cluster, kept in zip(clusters, wanted, strict=True) if kept], reader))
     return Allographs.join(found)
+
+
+def _usually_formed(corpus: Harvest, rows: Array) -> Array:
+    """Without the glyphs that lack their dot or bar, or that a skipping pen broke into more pieces than is usual."""
+    pieces = corpus.pieces[rows]
+    usual = pieces == 2 if TWO_PIECES[corpus.token[rows[0]]] else pieces <= np.percentile(pieces, USUAL_PIECES)
+    return rows[usual] if usual.any() else rows
+
+
+def _sound(clusters: list[Harvest], reader: Reader) -> Allographs:
+    """The averages that read plainly and stand for their members. Unlike glyphs average to a shrunken tangle."""
+    shapes = Shapes.join([_average(cluster) for cluster in clusters])
+    forms = outline(shapes)
+    scatter = np.array([_scatter(cluster, shapes[k : k + 1], forms[k]) for k, cluster in enumerate(clusters)])
+    heights = np.ptp(shapes.points[..., 1], axis=1) + 0.5
+    legibility = reader.legibility(shapes)
+    faults = (legibility < LEAST_LEGIBILITY).astype(int) + (scatter > MOST_SCATTER * np.percentile(scatter, 30))
+    faults += np.abs(np.log(heights / np.median(heights))) > np.log(MOST_HEIGHT_RATIO)
+    return Allographs(**vars(shapes), legibility=legibility)[faults == faults.min()]
+
+
+def _scatter(cluster: Harvest, mean: Shapes, form: Array) -> float:
+    warped = warp_onto(np.broadcast_to(mean.points, cluster.points.shape), cluster.points, cluster.pieces)
+    return float(np.median(np.linalg.norm(outline(replace(cluster, points=warped)) - form, axis=1)))
 
 
 def _limit_writers(members: Harvest, structure: Array) -> tuple[Harvest, Array]:

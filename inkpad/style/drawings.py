@@ -1,0 +1,91 @@
+"""Accents and signs that no corpus has enough of, as points that a smooth line passes through.
+
+Units are x-heights, y up. "|" lifts the pen; a point given twice is a corner.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from inkpad.ink import geometry
+from inkpad.ink.ink import Array
+from inkpad.style.alphabet import OTHER
+from inkpad.style.glyphs import Shapes, sample_pieces
+
+
+class Mark(NamedTuple):
+    """Drawn about a point of its letter's ink: `height` from bottom (0) to top (1), `side` from left to right."""
+
+    path: str
+    height: float = 1.0
+    side: float = 0.5
+    stacks: bool = True  # It stands clear above or below, and the next mark there stands beyond it.
+    spans: bool = False  # Its path is in shares of the letter's box, from the box's middle.
+
+
+def _touching(path: str, height: float, side: float = 0.5) -> Mark:
+    return Mark(path, height, side, stacks=False)
+
+
+# Keyed by the combining character of that meaning.
+MARKS = {
+    "\u0300": Mark("-.22,.72 -.02,.5 .14,.3"),  # grave
+    "\u0301": Mark("-.1,.3 .06,.52 .26,.74"),  # acute
+    "\u0302": Mark("-.3,.3 0,.68 0,.68 .3,.3"),  # circumflex
+    "\u0303": Mark("-.42,.34 -.2,.56 .16,.36 .42,.58"),  # tilde
+    "\u0304": Mark("-.38,.38 0,.41 .38,.42"),  # macron
+    "\u0306": Mark("-.3,.66 -.18,.38 .16,.37 .3,.66"),  # breve
+    "\u0307": Mark("-.02,.47 .02,.41"),  # dot above
+    "\u0308": Mark("-.24,.49 -.22,.39 | .22,.5 .24,.4"),  # diaeresis
+    "\u0309": Mark("-.16,.7 .04,.82 .18,.66 .02,.48 0,.3"),  # hook above
+    "\u030a": Mark(".04,.72 -.17,.62 -.17,.36 .04,.27 .21,.48 .04,.72"),  # ring
+    "\u030b": Mark("-.24,.3 -.04,.74 | .14,.3 .36,.74"),  # double acute
+    "\u030c": Mark("-.28,.68 0,.3 0,.3 .3,.7"),  # caron
+    "\u0312": Mark(".1,.76 -.04,.56 -.03,.32"),  # turned comma above
+    "\u0315": _touching(".3,.08 .32,-.14 .22,-.4", 1, 1),  # comma above right
+    "\u031b": _touching("-.04,-.1 .22,0 .32,.2 .24,.4", 1, 1),  # horn
+    "\u0323": Mark("-.02,-.34 .02,-.4", 0),  # dot below
+    "\u0326": Mark(".06,-.26 .05,-.46 -.1,-.68", 0),  # comma below
+    "\u0327": _touching(".02,0 -.02,-.2 -.02,-.2 .2,-.34 .1,-.56 -.2,-.58", 0),  # cedilla
+    "\u0328": _touching("0,.04 -.2,-.26 -.1,-.5 .18,-.48", 0, 0.85),  # ogonek
+    "\u0321": _touching("0,.15 0,-.4 -.14,-.75 -.46,-.72", 0, 0.95),  # the hook of an eng
+    "\u0329": _touching("0,0 0,-.9 -.04,-1.7", 0.85, 0),  # the tail of a micro sign
+    "\u0331": Mark("-.45,-.28 .45,-.26", 0),  # bar below
+    "\u0335": _touching("-.36,-.02 .4,.03", 0.76, 0.6),  # bar through an ascender
+    "\u0336": _touching("-.3,-.02 .46,.02", 0.48, 0),  # bar through a stem
+    "\u0337": _touching("-.32,-.18 .4,.24", 0.52, 0.3),  # stroke through an l
+    "\u0338": Mark(".55,.72 -.55,-.72", spans=True),  # stroke through an o
+    "\u0305": Mark("-.68,.26 .68,.28", spans=True),  # bar through an H
+    "\u0333": Mark("-.72,.1 .22,.11 | -.72,-.1 .16,-.09", spans=True),  # the bars of a euro sign
+    "\u033f": Mark("-.4,-.06 .42,-.05 | -.4,-.26 .42,-.25", spans=True),  # the bars of a yen sign
+    "\u20d2": Mark(".06,.85 0,-.85", spans=True),  # the line of a cent sign
+    "\u20dd": Mark(".1,.92 -.72,.62 -.98,-.1 -.5,-.82 .4,-.84 1,-.1 .72,.66 .1,.92", spans=True),  # enclosing circle
+}
+
+SIGNS = {
+    "ß": "-.42,-.35 -.42,.6 -.36,1.5 0,1.88 .32,1.6 .16,1.2 -.1,1.05 -.1,1.05 .38,.84 .48,.36 .18,.02 -.14,.08",
+    "£": ".5,1.55 .2,1.82 -.16,1.55 -.18,.8 -.26,.28 -.52,0 -.52,0 -.1,.07 .3,0 .6,.08 | -.52,.88 .26,.92",
+    "þ": "-.36,1.8 -.37,.5 -.38,-.85 | -.36,.7 0,1 .38,.7 .26,.16 -.36,.08",
+    "Þ": "-.42,1.8 -.43,.9 -.44,0 | -.42,1.38 .16,1.38 .48,.95 .16,.5 -.42,.44",
+    "ð": "-.26,1.8 .2,1.36 .42,.66 .24,.1 -.16,.02 -.42,.42 -.16,.9 .36,.78 | -.26,1.26 .42,1.68",
+    "\u017f": ".44,1.66 .16,1.86 -.08,1.5 -.1,.7 -.1,0",
+    "§": ".3,1.66 0,1.8 -.28,1.5 .06,1.14 .36,.76 .1,.44 | -.06,1.2 -.36,.86 -.04,.5 .28,.1 0,-.2 -.32,-.06",
+    "¶": ".5,1.8 -.1,1.8 -.48,1.42 -.24,1 .06,.94 | .06,1.8 .05,-.2 | .42,1.8 .41,-.2",
+    "¬": "-.45,.85 .45,.87 .45,.87 .45,.4",
+    "¤": "0,1.15 -.3,.85 0,.55 .3,.85 0,1.15 | -.5,1.35 -.22,1.07 | .5,1.35 .22,1.07 | -.5,.35 -.22,.63 | .5,.35 .22,.63",
+    "¦": "0,1.85 0,1.05 | 0,.6 0,-.25",
+    "♡": "0,1.12 -.3,1.56 -.72,1.44 -.74,.9 -.34,.38 0,0 0,0 .38,.42 .76,.96 .72,1.48 .3,1.58 0,1.12",
+}
+
+
+def draw(path: str) -> Shapes:
+    """One glyph."""
+    strokes = [np.array([point.split(",") for point in stroke.split()], float) for stroke in path.split("|")]
+    xy: Array = np.concatenate(strokes)
+    piece = np.repeat(np.arange(len(strokes)), [len(stroke) for stroke in strokes])
+    run = piece + np.cumsum(geometry.step_lengths(xy, np.zeros_like(piece)) == 0)
+    for _ in range(3):
+        xy, run, source = geometry.subdivide(xy, run)
+        piece = piece[source]
+    pieces = np.array([len(strokes)])
+    return Shapes(sample_pieces(xy, piece, pieces), np.array([OTHER]), pieces, np.array([False]), np.array([-1]))
