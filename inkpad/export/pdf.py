@@ -3,7 +3,7 @@
 import functools
 import io
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Final
 
 from reportlab import rl_config
 from reportlab.lib.units import mm
@@ -18,7 +18,8 @@ from inkpad.page.sheets import Sheet
 
 FONT = "inkpad-text"
 FONT_X_HEIGHT = 0.55
-INVISIBLE, ROUND = 3, 1
+INVISIBLE: Final = 3
+ROUND: Final = 1
 
 rl_config.useA85 = 0  # Binary streams are a fifth smaller, and much quicker to make.
 
@@ -42,7 +43,7 @@ def pdf(sheets: Sequence[Sheet], page: Page, dpi: float | None) -> bytes:
     """Strokes, or pixels if `dpi` is given."""
     _cover({character for sheet in sheets for line in sheet.lines for character in line.text})
     stream = io.BytesIO()
-    canvas = Canvas(stream, pageCompression=1, invariant=1, initialFontName=FONT)
+    canvas = Canvas(stream, pageCompression=1, invariant=1, initialFontName=FONT)  # type: ignore[arg-type]
     canvas.setCreator("inkpad")
     canvas.setTitle(sheets[0].lines[0].text[:80])
     canvas.setAuthor("")

@@ -14,6 +14,7 @@ from inkpad.ink.segments import Segment, Span, samples_of
 # To millimetres and milliseconds. Ink in other units keeps its numbers: enrolment does not depend on size.
 UNITS = {"m": 1000.0, "cm": 10.0, "mm": 1.0, "in": 25.4, "pt": 25.4 / 72, "pc": 25.4 / 6, "himetric": 0.01, "s": 1000.0}
 LABEL_TYPES = ("truth", "transcription", "label", "text")
+HEADINGS = ("Segmentation", "From ITF", "Closest Strk")  # CROHME-style tools label the outer group so.
 INK_TAGS = ("trace", "traceGroup", "traceView")
 MOST_STEPS = 2_000_000  # References can multiply without end; no real file comes near this.
 XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
@@ -147,7 +148,8 @@ def _label(element: Element) -> str:
     """An annotation, or a label in the XML annotations of research corpora and of Microsoft Office."""
     notes = [note for note in element.findall("annotation") if note.get("type", "").lower() in LABEL_TYPES]
     notes += element.findall("annotationXML//label") + element.findall("annotationXML//literal")
-    return next((text for note in notes if (text := (note.text or "").strip())), "")
+    text = next((text for note in notes if (text := (note.text or "").strip())), "")
+    return "" if text in HEADINGS and element.find("traceGroup") is not None else text
 
 
 def _indices(path: str | None) -> list[int]:

@@ -9,7 +9,7 @@ import numpy as np
 from inkpad.errors import InkError
 from inkpad.ink.ink import Array
 
-_VALUE = re.compile(r"""([!'"]?)\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|-?#[0-9A-Fa-f]+|[TF*?])|(\S)""")
+_VALUE = re.compile(r"""([!'"]?) ?((?:[-+] ?)?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|#[0-9A-Fa-f]+)|[TF*?])|(\S)""")
 _ORDERS = {"!": 0, "'": 1, '"': 2}  # Explicit values, first differences, second differences.
 _WORDS = {"T": 1.0, "F": 0.0, "?": math.nan}
 
@@ -25,11 +25,11 @@ def decode_trace(text: str, regular: int, intermittent: int = 0) -> Array:
     channels = [_Channel() for _ in range(regular + intermittent)]
     rows = np.empty((len(points), len(channels)))
     for row, point in zip(rows, points, strict=True):
-        values = _VALUE.findall(point)
+        values = _VALUE.findall(" ".join(point.split()))
         if len(values) < regular or any(stray for _, _, stray in values):
             raise InkError(f"the point {point.strip()[:40]!r} is not {regular} numbers")
         for channel, (prefix, word, _) in zip(channels, values, strict=False):
-            channel.take(prefix, word)
+            channel.take(prefix, word.replace(" ", ""))
         row[:] = [channel.known for channel in channels]
     return rows
 

@@ -7,7 +7,7 @@ from inkpad.ink.inkml import parse_inkml
 from inkpad.ink.unipen import looks_like_unipen, parse_unipen
 
 SUFFIXES = (".inkml", ".ink", ".xml", ".dat", ".unipen", ".unp")  # What is taken for ink in a folder.
-MOST_BYTES = 50 * MEGABYTE
+MOST_BYTES = 20 * MEGABYTE
 
 
 def read_samples(path: PathLike, text: str | None = None) -> list[Sample]:

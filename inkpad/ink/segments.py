@@ -5,9 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from inkpad.errors import InkError
 from inkpad.ink.ink import Ink, Sample
 
 LONG_LABEL = 200  # Characters. A longer segment is used only where its lines or words have no labels.
+MOST_LAYERS = 20  # Of labels over the same ink: page, line, word, letter and a few to spare.
 
 # A stroke's number, and the start and stop of a run of its points.
 Span = tuple[int, int, int]
@@ -18,6 +20,10 @@ class Segment:
     text: str
     spans: Sequence[Span]
 
+    @property
+    def points(self) -> int:
+        return sum(stop - start for _, start, stop in self.spans)
+
 
 def samples_of(strokes: Sequence[Ink], segments: Sequence[Segment]) -> list[Sample]:
     """The largest labelled segments that share no ink, in writing order: a line shows spacing that its words do not.
@@ -27,12 +33,12 @@ def samples_of(strokes: Sequence[Ink], segments: Sequence[Segment]) -> list[Samp
     labelled = [segment for segment in segments if segment.text.strip() and segment.spans]
     if not labelled:
         return [Sample("", Ink.join(strokes))] if strokes else []
+    if sum(segment.points for segment in labelled) > MOST_LAYERS * sum(len(stroke.xy) for stroke in strokes):
+        raise InkError("its labels name the same ink too many times")
     used, chosen = [np.zeros(len(stroke.xy), bool) for stroke in strokes], []
-    for segment in sorted(
-        labelled, key=lambda s: (len(s.text) > LONG_LABEL, -sum(stop - start for _, start, stop in s.spans))
-    ):
+    for segment in sorted(labelled, key=lambda s: (len(s.text) > LONG_LABEL, -s.points)):
         # Neighbouring letters may share the point at which they were cut.
-        if not any(used[stroke][start:stop].sum() > (stop - start > 1) * 2 for stroke, start, stop in segment.spans):
+        if not any(used[stroke][start:stop].mean() > 0.5 for stroke, start, stop in segment.spans):
             chosen.append(segment)
             for stroke, start, stop in segment.spans:
                 used[stroke][start:stop] = True

@@ -105,7 +105,7 @@ def _draw_row(row: Row, indent: float, drift: float, phases: Array, page: Page) 
     """The row in millimetres, with its baseline at y = 0."""
     ink = Ink.join([word.ink for _, word in row.words])
     x, y = ink.xy.T
-    x += np.repeat(np.float32(row.starts) + indent, [len(word.ink.xy) for _, word in row.words])
+    x += np.repeat(np.array(row.starts, np.float32) + indent, [len(word.ink.xy) for _, word in row.words])
     for wave, phase in zip(DRIFT_WAVES.tolist(), phases.tolist(), strict=True):
         y += drift * np.sin(2 * math.pi * (x / wave + phase))
     left = page.margins_mm[3] + page.pen_width_mm / 2

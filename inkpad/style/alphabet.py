@@ -29,4 +29,5 @@ def token_mask(members: str) -> Array:
     return np.isin(np.arange(TOKENS), tokens(members))
 
 
-LOWER_CASE, LETTERS = token_mask(string.ascii_lowercase), token_mask(string.ascii_letters)
+LOWER_CASE, CAPITALS = token_mask(string.ascii_lowercase), token_mask(string.ascii_uppercase)
+LETTERS = LOWER_CASE | CAPITALS

@@ -15,7 +15,7 @@ from inkpad.ink.ink import Array
 
 POINTS = 60  # Divisible by every number of pieces.
 MOST_PIECES = 5
-TERMS = 24  # Cosine terms of each axis, shared equally between the pieces.
+TERMS = 36  # Cosine terms of each axis, shared equally between the pieces.
 COEFFICIENTS = 2 * TERMS
 VARIATIONS = 12  # Independent ways in which the generator varies a glyph.
 TURN_LENGTH = 0.18  # A radian of turning earns the points of this much line, so that corners survive.
@@ -83,6 +83,7 @@ class Allographs(Shapes):
     """The common ways of forming each character."""
 
     legibility: Array  # The reader's log probability.
+    blockiness: Array  # For a capital, log of how much likelier it is beside another capital than it is in general.
 
 
 def _cosine_basis(pieces: int) -> Array:

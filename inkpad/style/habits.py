@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from inkpad.ink.ink import Array
-from inkpad.style.alphabet import EDGE, LETTERS
+from inkpad.style.alphabet import EDGE, LETTERS, LOWER_CASE
 from inkpad.style.extraction import Writing
 
 USUAL_COUNT = 4  # The usual value counts as this many of the writer's own measurements.
@@ -15,6 +15,7 @@ USUAL_COUNT = 4  # The usual value counts as this many of the writer's own measu
 class Habits:
     """Lengths are in x-heights; each spread is a standard deviation."""
 
+    joining: float  # Log odds that a small letter joins the one before.
     slant: float
     slant_spread: float
     size_spread: float
@@ -32,7 +33,9 @@ def measure_habits(writing: Writing) -> Habits:
     letter_gap, letter_gap_spread = _middle_and_spread(glyphs.gap[within_words], 0.3, 0.12)
     letter_gap = float(np.clip(letter_gap, 0.2, 0.8))
     word_gap, word_gap_spread = _middle_and_spread(glyphs.gap[between_words], letter_gap + 1.1, 0.25)
+    joined = glyphs.joined_in[LOWER_CASE[glyphs.before] & LOWER_CASE[glyphs.token]]
     return Habits(
+        joining=float(np.log((joined.sum() + 1) / ((~joined).sum() + 1))),
         slant=float(writing.slant.mean()),
         slant_spread=float(np.clip(writing.slant.std(), 0.02, 0.07)),
         size_spread=float(np.clip(np.log(writing.x_height_mm).std() / 2, 0.02, 0.06)),

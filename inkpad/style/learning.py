@@ -24,7 +24,9 @@ LEGIBILITY_WEIGHT, CONFIDENCE_WEIGHT, SIZE_WEIGHT = 0.7, 0.7, 3.0
 SIZE_TOLERANCE = 0.15  # x-heights by which a letter's top or bottom may stray at no cost.
 LEAST_QUALITY = -4.5
 MOST_OWN = 5  # Kept for each character and way of joining.
-ALLOGRAPH_LEGIBILITY_WEIGHT = 4.0
+ALLOGRAPH_LEGIBILITY_WEIGHT, BLOCK_WEIGHT = 4.0, 4.0
+CONSTANCY = 1.0
+JOINING_WEIGHT = 0.5
 ALLOGRAPH_LIKELIHOOD = -3.0  # An allograph stands in only where the writer's own glyphs fit badly.
 
 
@@ -58,8 +60,8 @@ def writer_vector(glyphs: Shapes, models: Models) -> Array:
 def make_style(writer: Array, habits: Habits, models: Models, own: Templates | None = None) -> Style:
     """The style of a writer vector, with or without glyphs of its own."""
     writer_character, logits = models.run("characters", writer=writer)
-    allographs = _allograph_templates(logits, models)
-    signs = _stand_ins(Shapes.join([draw(path) for path in SIGNS.values()]), np.zeros(len(SIGNS)))
+    allographs = _allograph_templates(logits, habits, models)
+    signs = _stand_ins(Shapes.join([draw(path) for path in SIGNS.values()]), *np.zeros((2, len(SIGNS))))
     templates = Templates.join([allographs, signs] if own is None else [own, allographs, signs])
     return Style(writer, writer_character, templates[np.argsort(templates.token, kind="stable")], habits)
 
@@ -91,7 +93,9 @@ def _own_templates(glyphs: Glyphs, models: Models) -> Templates:
         name: column for name, column in vars(glyphs[rows]).items() if name not in ("confidence", "sample", "gap")
     }
     likelihood = np.log(counts / np.minimum(counts, MOST_OWN))
-    return Templates(**columns, own=np.ones(len(rows), bool), likelihood=likelihood, quality=quality[rows])
+    return Templates(
+        **columns, own=np.ones(len(rows), bool), likelihood=likelihood, blockiness=0 * likelihood, quality=quality[rows]
+    )
 
 
 def _odd_size(glyphs: Glyphs, models: Models) -> Array:
@@ -115,16 +119,29 @@ def _allographs(models: Models) -> Allographs:
     return Allographs(**columns | {"points": columns["points"].astype(np.float32)})
 
 
-def _allograph_templates(logits: Array, models: Models) -> Templates:
-    """A person keeps to one form of a letter, so only the likeliest for each way of joining is kept."""
+def _allograph_templates(logits: Array, habits: Habits, models: Models) -> Templates:
+    """A person keeps to one form of a letter: the likeliest for each way of joining, and one for block capitals."""
     allographs = _allographs(models)
-    score = logits + ALLOGRAPH_LEGIBILITY_WEIGHT * allographs.legibility
+    score, blockiness = (
+        logits + ALLOGRAPH_LEGIBILITY_WEIGHT * allographs.legibility,
+        BLOCK_WEIGHT * allographs.blockiness,
+    )
+    score = score + JOINING_WEIGHT * np.clip(habits.joining, -2, 2) * allographs.joins.sum(1)
     best = np.full(alphabet.TOKENS, -np.inf)
     np.maximum.at(best, allographs.token, score)
-    rows, _ = _best_of_each_kind(allographs, score, 1)
-    return _stand_ins(Shapes.join([allographs[rows]]), ALLOGRAPH_LIKELIHOOD + (score - best[allographs.token])[rows])
+    rows = np.union1d(*(_best_of_each_kind(allographs, own, 1)[0] for own in (score, score + blockiness)))
+    likelihood = ALLOGRAPH_LIKELIHOOD + CONSTANCY * (score - best[allographs.token])
+    return _stand_ins(Shapes.join([allographs[rows]]), likelihood[rows], np.minimum(blockiness[rows], 0))
 
 
-def _stand_ins(shapes: Shapes, likelihood: Array) -> Templates:
+def _stand_ins(shapes: Shapes, likelihood: Array, blockiness: Array) -> Templates:
     nowhere, zeros = np.full(len(shapes), -1), np.zeros(len(shapes))
-    return Templates(**vars(shapes), own=zeros > 0, before=nowhere, after=nowhere, likelihood=likelihood, quality=zeros)
+    return Templates(
+        **vars(shapes),
+        own=zeros > 0,
+        before=nowhere,
+        after=nowhere,
+        likelihood=likelihood,
+        blockiness=blockiness,
+        quality=zeros,
+    )

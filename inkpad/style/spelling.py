@@ -36,16 +36,45 @@ _SAME_BY_PEN = {
     **dict.fromkeys("\u201c\u201d\u201f\u2033", '"'),
     **dict.fromkeys("\u2010\u2011", "-"),
     **dict.fromkeys("\u2665\u2764", "♡"),
-    **{"\u201a": ",", "\u201e": ",,", "…": "...", "ĳ": "ij", "Ĳ": "IJ", "ŉ": "'n"},
-    **{"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"},
+    "\u201a": ",",
+    "\u201e": ",,",
+    "…": "...",
+    "ĳ": "ij",
+    "Ĳ": "IJ",
+    "ŉ": "'n",
+    "ﬀ": "ff",
+    "ﬁ": "fi",
+    "ﬂ": "fl",
+    "ﬃ": "ffi",
+    "ﬄ": "ffl",
 }
 # Letters that Unicode does not decompose, or not as they are written: a base, then marks.
 _MARKED = {
-    **{"ø": "o\u0338", "Ø": "O\u0338", "ł": "l\u0337", "Ł": "L\u0337", "đ": "d\u0335", "Đ": "D\u0336", "Ð": "D\u0336"},
-    **{"ħ": "h\u0335", "Ħ": "H\u0305", "ŧ": "t\u0336", "Ŧ": "T\u0336", "ŋ": "n\u0321", "Ŋ": "N\u0321"},
-    **{"ď": "d\u0315", "ť": "t\u0315", "ľ": "l\u0315", "Ľ": "L\u0315", "ģ": "g\u0312"},
+    "ø": "o\u0338",
+    "Ø": "O\u0338",
+    "ł": "l\u0337",
+    "Ł": "L\u0337",
+    "đ": "d\u0335",
+    "Đ": "D\u0336",
+    "Ð": "D\u0336",
+    "ħ": "h\u0335",
+    "Ħ": "H\u0305",
+    "ŧ": "t\u0336",
+    "Ŧ": "T\u0336",
+    "ŋ": "n\u0321",
+    "Ŋ": "N\u0321",
+    "ď": "d\u0315",
+    "ť": "t\u0315",
+    "ľ": "l\u0315",
+    "Ľ": "L\u0315",
+    "ģ": "g\u0312",
     **{letter: unicodedata.normalize("NFD", letter)[0] + "\u0326" for letter in "ĢķĶļĻņŅŗŖ"},
-    **{"€": "C\u0333", "¥": "Y\u033f", "¢": "c\u20d2", "µ": "u\u0329", "±": "+\u0331", "÷": "-\u0307\u0323"},
+    "€": "C\u0333",
+    "¥": "Y\u033f",
+    "¢": "c\u20d2",
+    "µ": "u\u0329",
+    "±": "+\u0331",
+    "÷": "-\u0307\u0323",
 }
 
 
@@ -57,9 +86,9 @@ GUILLEMET = (0.4, 0.7)
 _BUILT = {
     **{dash: (Part("-", scale=(1.5, 1)),) for dash in "\u2012\u2013\u2212"},
     **{dash: (Part("-", scale=(2.8, 1)),) for dash in "\u2014\u2015"},
-    **{pair: (Part(a), Part(b, tight=True)) for pair, (a, b) in zip("æÆœŒ", ("ae", "AE", "oe", "OE"), strict=True)},
+    **{pair: (Part(a), Part(b, tight=True)) for pair, a, b in zip("æÆœŒ", "aAoO", "eEeE", strict=True)},
     **{raised: (_small(digit, 1.0),) for raised, digit in zip("¹²³", "123", strict=True)},
-    **{f: (_small(a, 0.9), Part("/"), _small(b, 0)) for f, (a, b) in zip("¼½¾", ("14", "12", "34"), strict=True)},
+    **{f: (_small(a, 0.9), Part("/"), _small(b, 0)) for f, a, b in zip("¼½¾", "113", "424", strict=True)},
     **{sign: (Part(base, scale=GUILLEMET),) * 2 for sign, base in ("«<", "»>")},
     **{sign: (Part(base, scale=GUILLEMET),) for sign, base in ("\u2039<", "\u203a>")},
     **{sign: (Part(base, scale=(-1, -1), rise=1.15),) for sign, base in ("¿?", "¡!")},
@@ -90,11 +119,12 @@ def parts_of(character: str) -> tuple[Part, ...]:
         return _BUILT[character]
     if character in _SAME_BY_PEN:
         return tuple(map(Part, _SAME_BY_PEN[character]))
-    base, *marks = _MARKED.get(character) or unicodedata.normalize("NFD", character)
+    spelled = _MARKED.get(character) or unicodedata.normalize("NFD", character)
+    base, marks = spelled[0], spelled[1:]
     if not (base.isascii() or base in SIGNS) or not all(mark in MARKS for mark in marks):
         return (Part(character),)
     dotless = base in "ij" and any(MARKS[mark].stacks and MARKS[mark].height == 1 for mark in marks)
-    return (Part(base, "".join(marks), dotless=dotless),)
+    return (Part(base, marks, dotless=dotless),)
 
 
 def bases(text: str) -> str:

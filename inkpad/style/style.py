@@ -28,6 +28,7 @@ class Templates(Shapes):
     before: Array  # The neighbours that an own glyph was written between; -1 for an allograph.
     after: Array
     likelihood: Array  # Log odds that the writer would use it.
+    blockiness: Array  # Log odds added in a word of capitals, where looped forms look wrong.
     quality: Array  # 0 for a plain, well-cut letter; below that for worse.
 
 

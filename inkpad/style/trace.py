@@ -108,7 +108,7 @@ def _find_rows(xy: Array, stroke: Array) -> Array:
         ahead = middle[index : index + 3]
         if went_back and np.median(middle[above]) - ahead.max() > 1.1 * size:
             rows[index:] += 1
-            first = index
+            first = int(index)
     return rows
 
 

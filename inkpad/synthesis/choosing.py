@@ -3,7 +3,7 @@
 import numpy as np
 
 from inkpad.ink.ink import Array
-from inkpad.style.alphabet import EDGE
+from inkpad.style.alphabet import CAPITALS, EDGE, LETTERS, LOWER_CASE
 from inkpad.style.style import BROKEN_JOIN, Style
 from inkpad.synthesis import chance
 
@@ -13,20 +13,27 @@ SAME_PLACE = 0.4  # At the start or end of a word both times, or neither.
 CHANCE = 0.7
 
 
+def may_join(tokens: Array) -> Array:
+    """(letters,) whether each may join the one before. Joined capitals, digits and signs are hard to read."""
+    return LETTERS[tokens[:, 0]] & LOWER_CASE[tokens[:, 1]]
+
+
 def choose_templates(
     style: Style, candidates: Array, tokens: Array, lengths: Array, keys: Array, neatness: float
 ) -> Array:
-    """(letters,) one of the `candidates` of each. `tokens` is (letters, 3): before, this, after; `lengths` is (words,)."""
+    """One of each letter's `candidates`. `tokens` is (letters, 3): before, this, after; `lengths` is (words,)."""
     templates = style.templates
     score = (templates.likelihood + np.interp(neatness, (0, 1), QUALITY_WEIGHT) * templates.quality)[candidates]
+    score += templates.blockiness[candidates] * (CAPITALS[tokens[:, :1]] | CAPITALS[tokens[:, 2:]])
+    joinable = may_join(tokens)
     sides = (
-        (tokens[:, :1], templates.before, templates.joined_in),
-        (tokens[:, 2:], templates.after, templates.joined_out),
+        (tokens[:, :1], templates.before, templates.joined_in, joinable),
+        (tokens[:, 2:], templates.after, templates.joined_out, np.roll(joinable, -1)),
     )
-    for neighbour, written_beside, joined in sides:
-        beside, at_edge = written_beside[candidates], neighbour == EDGE
-        score += SAME_NEIGHBOUR * (beside == neighbour) - SAME_PLACE * ((beside == EDGE) != at_edge)
-        score -= BROKEN_JOIN * (joined[candidates] & at_edge)
+    for neighbour, written_beside, joined, allowed in sides:
+        beside = written_beside[candidates]
+        score += SAME_NEIGHBOUR * (beside == neighbour) - SAME_PLACE * ((beside == EDGE) != (neighbour == EDGE))
+        score -= BROKEN_JOIN * (joined[candidates] & ~allowed[:, None])
     score -= CHANCE * np.log(-np.log(chance.uniform(keys, candidates.shape[1])))
     score = np.where(candidates < 0, -np.inf, score).astype(np.float32)
 
@@ -34,7 +41,8 @@ def choose_templates(
     came_from = np.zeros(candidates.shape, np.int64)
     for place in range(1, lengths.max()):
         rows = starts[lengths > place] + place
-        ways = fit[candidates[rows - 1][:, None], candidates[rows][:, :, None]] + score[rows - 1][:, None]
+        ways = fit[candidates[rows - 1][:, None], candidates[rows][:, :, None]] * joinable[rows, None, None]
+        ways += score[rows - 1][:, None]
         came_from[rows] = ways.argmax(2)
         score[rows] += ways.max(2)
     column = score.argmax(1)

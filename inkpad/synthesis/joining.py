@@ -12,7 +12,7 @@ from inkpad.style.glyphs import PIECE_OF_POINT, POINTS, Shapes
 SEAM_REACH = 0.6  # Length of line, in x-heights, that bends to meet a neighbour.
 BODY_CLEARANCE = 0.05  # Joined letters are drawn apart until their bodies have this much room.
 MOST_SEAM_STRETCH = 0.5
-BOXED_GAP, BOX_SHARE = 0.36, 0.4  # The least gap beside a box, and how much of a gap must lie between two boxes.
+BOXED_GAP, BOX_SHARE = 0.38, 0.55  # The least gap beside a box, and how much of a gap must lie between two boxes.
 TOLERANCE = 0.003  # x-heights by which dropping points may move a line.
 
 
@@ -37,7 +37,7 @@ def place(letters: Shapes, gaps: Array, starts_word: Array) -> Shapes:
         & (np.abs(points[..., 1] - 0.5) < 0.6)
         & (piece <= np.maximum(letters.exit_piece, 0)[:, None])
     )
-    bodies = np.where(body[..., None], points, np.float32([0, 50]))
+    bodies = np.where(body[..., None], points, np.array([0, 50], np.float32))
     bodies[1::2, :, 1][~body[1::2]] = -50
     stretch = np.clip(
         BODY_CLEARANCE - codec.clearance(bodies[joined - 1], bodies[joined]) - seam[:, 0], 0, MOST_SEAM_STRETCH

@@ -15,7 +15,7 @@ from inkpad.style.glyphs import Shapes
 from inkpad.style.habits import Habits
 from inkpad.style.style import Style
 from inkpad.synthesis import chance, joining, marks
-from inkpad.synthesis.choosing import choose_templates
+from inkpad.synthesis.choosing import choose_templates, may_join
 
 BATCH_LETTERS = 768  # Small enough to stay in the processor's cache.
 # Each pair is the value at neatness 0, and at 1.
@@ -97,7 +97,7 @@ def _generate(style: Style, chosen: Array, tokens: Array, noise: Array, neatness
     """Each template, bent by the generator. Letters join only where both templates do."""
     start = style.templates[chosen]
     own = start.own | (start.token == alphabet.OTHER)  # All that is known of a sign is its template.
-    joined_in = start.joined_in & np.roll(start.joined_out, 1) & (tokens[:, 0] != alphabet.EDGE)
+    joined_in = start.joined_in & np.roll(start.joined_out, 1) & may_join(tokens)
     joined_out = np.roll(joined_in, -1)
     usual, varied = models.run(
         "generator",

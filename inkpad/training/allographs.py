@@ -8,7 +8,7 @@ from tqdm import tqdm
 from inkpad.ink import geometry
 from inkpad.ink.ink import Array
 from inkpad.style import glyphs as codec
-from inkpad.style.alphabet import token_mask
+from inkpad.style.alphabet import CAPITALS, token_mask
 from inkpad.style.glyphs import Allographs, Shapes
 from inkpad.training.harvest import Harvest
 from inkpad.training.reader import Reader
@@ -62,7 +62,14 @@ def _sound(clusters: list[Harvest], reader: Reader) -> Allographs:
     legibility = reader.legibility(shapes)
     faults = (legibility < LEAST_LEGIBILITY).astype(int) + (scatter > MOST_SCATTER * np.percentile(scatter, 30))
     faults += np.abs(np.log(heights / np.median(heights))) > np.log(MOST_HEIGHT_RATIO)
-    return Allographs(**vars(shapes), legibility=legibility)[faults == faults.min()]
+    return Allographs(**vars(shapes), legibility=legibility, blockiness=_blockiness(clusters))[faults == faults.min()]
+
+
+def _blockiness(clusters: list[Harvest]) -> Array:
+    beside = np.array([(CAPITALS[c.token] & (CAPITALS[c.before] | CAPITALS[c.after])).sum() for c in clusters])
+    sizes = np.array([len(cluster) for cluster in clusters])
+    expected = sizes * beside.sum() / sizes.sum()
+    return np.log((beside + 1) / (expected + 1))
 
 
 def _scatter(cluster: Harvest, mean: Shapes, form: Array) -> float:

@@ -20,7 +20,7 @@ from inkpad.training.pairs import OWN_TEMPLATES, Pairs
 WRITERS, TARGETS, DRAWS = 48, 48, 4  # Each step: writers, glyphs of each, and draws of each glyph.
 REFERENCES = (5, 120)  # Glyphs that a writer vector is built from.
 HIDDEN_SHARE = 0.05  # Own templates whose character is hidden, which teaches the token `OTHER`.
-CHOICE_WEIGHT, IDENTITY_WEIGHT, IDENTITY_SHARPNESS = 0.01, 0.003, 12.0
+CHOICE_WEIGHT, IDENTITY_WEIGHT, IDENTITY_SHARPNESS = 0.025, 0.006, 12.0
 # Spread of the changes that make one writer into many: width, shear, ascenders, descenders.
 DISGUISE = np.array([0.13, 0.05, 0.18, 0.22])
 
@@ -49,7 +49,7 @@ class Lessons:
         sizes = np.array([len(rows) for rows in self.writers]) ** 0.45
         self.odds = sizes / sizes.sum()
         # Direction matters as much as position, so fine terms count for more than their size.
-        self.emphasis = (0.3 / term_scales()) ** 0.5
+        self.emphasis = (0.3 / term_scales()) ** 0.85
 
     def loss(self, network: Writer, random: np.random.Generator) -> Tensor:
         chosen = random.choice(len(self.writers), min(WRITERS, len(self.writers)), replace=False, p=self.odds)

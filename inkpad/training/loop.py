@@ -69,7 +69,8 @@ def fit(
             spent, steps = float(saved["spent"]), int(saved["steps"])
             for name, tensor in state.items():
                 tensor.copy_(torch.from_numpy(saved[name]))
-    random, recent = np.random.default_rng(steps), []
+    random = np.random.default_rng(steps)
+    recent: list[float] = []
     began, saved_at = time.monotonic() - spent, spent
     layout = "{l_bar}{bar}| {n:.0f}/{total:.0f} s{postfix}"
     with tqdm(

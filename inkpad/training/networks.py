@@ -52,7 +52,9 @@ class ShapeInput(nn.Module):
 
 
 def _embedding(rows: int, width: int) -> nn.Embedding:
-    return nn.Embedding.from_pretrained(0.2 * torch.randn(rows, width), freeze=False)
+    embedding = nn.Embedding(rows, width)
+    nn.init.normal_(embedding.weight, std=0.2)
+    return embedding
 
 
 class Encoder(nn.Module):

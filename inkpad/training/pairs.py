@@ -38,7 +38,7 @@ def find_pairs(corpus: Harvest, allographs: Allographs) -> Pairs:
         features = outline(group)
         costs = squared_distances(features, outline(allographs[forms]))
         costs += _mismatch(allographs[forms[None]], group[np.arange(len(group))[:, None]])
-        columns = [(allographs, forms[costs.argmin(1)], costs.min(1))]
+        columns: list[tuple[Shapes, Array, Array]] = [(allographs, forms[costs.argmin(1)], costs.min(1))]
         for _ in range(OWN_TEMPLATES):
             others, distances = _nearest_own(group, features, random)
             columns.append((corpus, rows[others], distances))

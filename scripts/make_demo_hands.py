@@ -1,0 +1,105 @@
+"""Make the demo hands in models/hands from a training corpus.
+
+    python scripts/make_demo_hands.py CORPUS
+
+Each is the mean writer vector and habits of many like writers. No corpus glyph goes into one: its ink is what the
+generator writes from that vector, enrolled like anyone else's.
+"""
+
+import tempfile
+from collections import defaultdict
+from dataclasses import astuple, dataclass, replace
+from pathlib import Path
+
+import click
+import numpy as np
+from tqdm import tqdm
+
+from inkpad import Hand, Ink, Page, Sample, Store
+from inkpad.hand.enrolment import Learner
+from inkpad.ink.ink import Array
+from inkpad.page.composing import compose
+from inkpad.runtime.models import current_models, shipped_folder
+from inkpad.style.alphabet import LOWER_CASE
+from inkpad.style.habits import Habits
+from inkpad.style.learning import learn_style, make_style
+from inkpad.training.corpus import read_corpus
+
+BLENDED = 12
+WRITER_LETTERS, LEAST_SMALL_LETTERS = 300, 120
+QUALITY_WEIGHT = 1.5
+TEXT = """Seven jovial walkers quietly fixed the big camp stove,
+then dozed by the river while evening fell over the hills.
+A brisk squall just woke my lazy dog, so he pawed five boxes.
+We hope your journey brings quiet mornings and amazing friends;
+write back next week with every joke, question and puzzle.
+Apples Bread Cheese Dates Eggs Figs Grapes Honey Ice
+Jam Kale Lemons Milk Nuts Oats Pears Quince Rice
+Salt Tea Udon Vanilla Walnuts Xmas Yams Zest
+30 pears, 147 plums and 2,589 cherries in 6 crates!"""
+
+# What each hand leans towards: the share of letters that join, the slant, and the width of a small letter.
+WANTED = {
+    "demo-print": (0.0, 0.0, 0.75),
+    "demo-round": (0.05, -0.1, 1.05),
+    "demo-italic": (0.05, 0.4, 0.7),
+    "demo-mixed": (0.45, 0.15, 0.95),
+    "demo-casual": (0.4, 0.4, 1.2),
+    "demo-cursive": (0.95, 0.5, 1.3),
+    "demo-upright": (0.9, 0.0, 1.2),
+}
+TOLERANCE = np.array([0.12, 0.12, 0.2])
+
+
+@dataclass(frozen=True)
+class Writer:
+    vector: Array
+    habits: Habits
+    traits: Array
+    quality: float
+
+
+def measure_writers(corpus: Path) -> list[Writer]:
+    samples: dict[str, list[Sample]] = defaultdict(list)
+    for record in read_corpus(corpus):
+        own = samples[record.writer]
+        if len(record.sample.text) > 3 and sum(len(sample.text) for sample in own) < WRITER_LETTERS:
+            own.append(record.sample)
+    writers = []
+    for own in tqdm(samples.values(), desc="writers"):
+        learner = Learner(current_models())
+        rows = [row for read in map(learner.read, own) if not isinstance(read, str) for row in read]
+        if sum(LOWER_CASE[row.glyphs.token].sum() for row in rows) >= LEAST_SMALL_LETTERS:
+            style = learn_style(rows, current_models())
+            small = style.templates[style.templates.own & LOWER_CASE[style.templates.token]]
+            joined = 1 / (1 + np.exp(-style.habits.joining))
+            traits = np.array([joined, style.habits.slant, np.median(np.ptp(small.points[..., 0], axis=1))])
+            writers.append(Writer(style.writer, style.habits, traits, float(small.quality.mean())))
+    return writers
+
+
+def blended_ink(writers: list[Writer], traits: tuple[float, float, float]) -> list[Sample]:
+    costs = [
+        np.linalg.norm((writer.traits - traits) / TOLERANCE) - QUALITY_WEIGHT * writer.quality for writer in writers
+    ]
+    chosen = [writers[index] for index in np.argsort(costs)[:BLENDED]]
+    habits = Habits(*np.mean([astuple(writer.habits) for writer in chosen], axis=0).tolist())
+    habits = replace(habits, word_gap=min(habits.word_gap, habits.letter_gap + 1.1))
+    style = make_style(np.mean([writer.vector for writer in chosen], axis=0), habits, current_models())
+    [sheet] = compose(TEXT, style, Page("none"), neatness=0.6, seed=0, models=current_models())
+    return [Sample(line.text, Ink(line.ink.xy.astype(float).round(2), line.ink.ends)) for line in sheet.lines]
+
+
+@click.command()
+@click.argument("corpus", type=Path)
+def main(corpus: Path) -> None:
+    writers, folder = measure_writers(corpus), shipped_folder() / "hands"
+    folder.mkdir(exist_ok=True)
+    for name, traits in WANTED.items():
+        with tempfile.TemporaryDirectory() as home:
+            hand = Hand.enroll("blend", *blended_ink(writers, traits), store=Store(home)).hand
+            hand.freeze().export(folder / f"{name}.hand", overwrite=True)
+
+
+if __name__ == "__main__":
+    main()

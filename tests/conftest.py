@@ -1,0 +1,63 @@
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import settings
+
+from inkpad import Hand, Page, Sample
+from inkpad.cli.main import main
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("quick")
+
+SHARED = Path(__file__).parents[2] / "shared"
+LINES = "the quick brown fox jumps\nover a very lazy dog today"
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Every test has an empty store, the shipped models and a folder of its own."""
+    monkeypatch.setenv("INKPAD_HOME", str(tmp_path / "home"))
+    monkeypatch.delenv("INKPAD_MODELS", raising=False)
+    monkeypatch.chdir(tmp_path)
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def shared():
+    if not (SHARED / "data").is_dir():
+        pytest.skip("needs third-party ink in ../shared/data, which cannot be distributed with inkpad")
+    return SHARED
+
+
+@pytest.fixture
+def run():
+    def run(*arguments, **options):
+        return CliRunner().invoke(main, [str(argument) for argument in arguments], catch_exceptions=False, **options)
+
+    return run
+
+
+@pytest.fixture
+def ink_file(tmp_path):
+    """Makes a labelled InkML file in a demo hand."""
+
+    def make(text=LINES, hand="demo-print", seed=0):
+        path = tmp_path / f"ink-{len(list(tmp_path.glob('ink-*')))}.inkml"
+        return Hand.load(hand).write(text, Page("none"), seed=seed).save(path)[0]
+
+    return make
+
+
+@pytest.fixture
+def samples():
+    def make(text=LINES, hand="demo-print", seed=0):
+        [sheet] = Hand.load(hand).write(text, Page("none"), seed=seed).sheets
+        return [Sample(line.text, line.ink) for line in sheet.lines]
+
+    return make
+
+
+@pytest.fixture
+def mine(samples):
+    return Hand.enroll("mine", *samples()).hand
