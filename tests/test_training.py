@@ -34,7 +34,7 @@ def test_a_stopped_run_goes_on_from_its_checkpoint(monkeypatch):
                 raise KeyboardInterrupt
             return network.bias.square().sum()
 
-        fit(network, loss_at, 1.0, Path("net.npz"))
+        fit(network, lambda: loss_at, 1.0, Path("net.npz"))
 
     with pytest.raises(KeyboardInterrupt):
         train(stop_at=0.3)

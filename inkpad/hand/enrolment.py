@@ -12,6 +12,7 @@ from inkpad.ink.ink import Ink, Sample
 from inkpad.runtime.models import Models
 from inkpad.style.extraction import Row
 from inkpad.style.learning import learn_style, read_sample
+from inkpad.style.style import Style
 
 STYLE_VERSION = 1  # Raise it when a change to the code makes stored styles stale.
 MOST_LETTERS = 50_000  # In one hand: some thirty pages.
@@ -60,45 +61,43 @@ class Learner:
             -np.inf if isinstance(rows, str) else float(np.concatenate([row.glyphs.confidence for row in rows]).mean())
         )
 
-    def restyle(self, record: Record) -> Record:
-        """The record with a style learned from the sessions that are not excluded."""
-        _check_size(record.sessions)
-        read = [self.read(sample) for session in record.sessions if not session.excluded for sample in session.samples]
+    def learn(self, sessions: Sequence[Session]) -> Style:
+        _check_size(sessions)
+        read = [self.read(sample) for session in sessions if not session.excluded for sample in session.samples]
         rows = [row for own in read if not isinstance(own, str) for row in own]
         if not rows:
-            raise HandError("that would leave the hand no usable ink")
-        return replace(record, style=learn_style(rows, self.models), style_key=style_key(self.models))
+            raise HandError("the hand would have no usable ink")
+        return learn_style(rows, self.models)
+
+    def with_style(self, record: Record) -> Record:
+        if record.style:
+            return record
+        return replace(record, style=self.learn(record.sessions), style_key=style_key(self.models))
 
 
 def add_samples(record: Record, samples: Sequence[Sample], models: Models) -> tuple[Record, Report]:
     """New samples become a session. Those set aside are kept in it, since a later model may read them."""
-    stored = [sample for session in record.sessions for sample in session.samples]
-    fresh, repeats = _find_repeats(stored, samples)
-    session = Session(datetime.now().astimezone().replace(microsecond=0), tuple(fresh))
-    _check_size([*record.sessions, session])
-    learner = Learner(models)
+    learner, now = Learner(models), datetime.now().astimezone().replace(microsecond=0)
+    _check_size([Session(now, tuple(samples))])
+    fresh, repeats = _find_repeats(
+        [sample for session in record.sessions for sample in session.samples], samples, learner
+    )
+    sessions = [*record.sessions, Session(now, tuple(fresh))] if fresh else record.sessions
+    _check_size(sessions)
     better = {
         old: Sample(new.text, old.ink)
         for new, old in repeats
-        if old in stored
-        and len(new.ink.xy) == len(old.ink.xy)
-        and new.text != old.text
-        and learner.fit(new) > learner.fit(old)
+        if len(new.ink.xy) == len(old.ink.xy) and new.text != old.text and learner.fit(new) > learner.fit(old)
     }
-    set_aside = tuple(SetAside(sample.text, why) for sample in fresh if isinstance(why := learner.read(sample), str))
+    set_aside = tuple(SetAside(s.text, why) for s in fresh if isinstance(why := learner.read(better.get(s, s)), str))
     report = Report(len(fresh) - len(set_aside), len(repeats) - len(better), len(better), set_aside)
-    if not report.added and not better:
-        if repeats and stored and not all(isinstance(learner.read(old), str) for _, old in repeats):
-            return record, report
-        text, why = (
-            (set_aside[0].text, set_aside[0].reason) if set_aside else (samples[0].text, learner.read(samples[0]))
-        )
-        others = f" (nor could the other {len(samples) - 1} samples be used)" if samples[1:] else ""
-        raise InkError(f"nothing was enrolled: for {text[:60]!r}, {why}{others}")
-    sessions = [
-        replace(old, samples=tuple(better.get(sample, sample) for sample in old.samples)) for old in record.sessions
-    ]
-    return learner.restyle(replace(record, sessions=tuple(sessions + [session] * bool(fresh)))), report
+    if report.added or better:
+        mended = (replace(old, samples=tuple(better.get(sample, sample) for sample in old.samples)) for old in sessions)
+        return learner.with_style(Record(tuple(mended))), report
+    if any(learner.fit(old) > -np.inf for _, old in repeats):
+        return record, report
+    others = f" (nor could the other {len(samples) - 1} be used)" if samples[1:] else ""
+    raise InkError(f"nothing was enrolled: for {samples[0].text[:60]!r}, {learner.read(samples[0])}{others}")
 
 
 def _check_size(sessions: Sequence[Session]) -> None:
@@ -106,7 +105,9 @@ def _check_size(sessions: Sequence[Session]) -> None:
         raise HandError(f"a hand holds at most {MOST_LETTERS:,} letters, and this one would have {letters:,}")
 
 
-def _find_repeats(stored: list[Sample], samples: Sequence[Sample]) -> tuple[list[Sample], list[tuple[Sample, Sample]]]:
+def _find_repeats(
+    stored: list[Sample], samples: Sequence[Sample], learner: Learner
+) -> tuple[list[Sample], list[tuple[Sample, Sample]]]:
     """The new samples, and each repeat with the sample that it repeats.
 
     Strokes are compared, wherever they lie, so that a line is recognised in its words and in another file format.
@@ -115,9 +116,10 @@ def _find_repeats(stored: list[Sample], samples: Sequence[Sample]) -> tuple[list
     fresh, repeats = [], []
     for sample in samples:
         marks = _stroke_marks(sample.ink)
-        known = [mark for mark in marks if mark in owner]
-        if sum(map(len, known)) > 0.8 * sum(map(len, marks)):
-            repeats.append((sample, owner[known[0]]))
+        old = owner[marks[0]] if marks and all(mark in owner for mark in marks) else None
+        # A part of something that was set aside gets its own chance.
+        if old and (len(old.ink.xy) == len(sample.ink.xy) or learner.fit(old) > -np.inf):
+            repeats.append((sample, old))
         else:
             fresh.append(sample)
             owner |= dict.fromkeys(marks, sample)
@@ -126,4 +128,5 @@ def _find_repeats(stored: list[Sample], samples: Sequence[Sample]) -> tuple[list
 
 def _stroke_marks(ink: Ink) -> list[bytes]:
     strokes = [stroke for stroke in ink.strokes if len(stroke) >= LEAST_STROKE_POINTS] or ink.strokes
-    return [np.rint((stroke - stroke[0]) * 1000).astype(np.int64).tobytes() for stroke in strokes]
+    # Adding zero turns -0.0 into 0.0.
+    return [(np.rint((stroke - stroke[0]) * 1000) + 0.0).tobytes() for stroke in strokes]

@@ -4,6 +4,7 @@ import contextlib
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from inkpad import files
@@ -43,12 +44,7 @@ class Hand:
 
     def __init__(self, name: str, record: Record, store: Store, models: Models) -> None:
         """Use `load`, `enroll` or `import_file`."""
-        assert record.style is not None
-        self.name, self.style = name, record.style
-        self._record, self._store, self._models = record, store, models
-
-    name: str
-    style: Style
+        self.name, self._record, self._store, self._models = name, record, store, models
 
     def __repr__(self) -> str:
         return f"<Hand {self.name!r}>"
@@ -67,7 +63,7 @@ class Hand:
             # Save the new style to spare the next load, but a full or read-only disk must not stop the writing.
             with contextlib.suppress(InkpadError):
                 return cls._change(name, store, lambda stale: stale)
-        return cls(name, record if record.style else Learner(models).restyle(record), store, models)
+        return cls(name, record, store, models)
 
     @classmethod
     def enroll(
@@ -78,15 +74,13 @@ class Hand:
         `text` says what one unlabelled file reads.
         """
         store, models = store or Store(), current_models()
-        store.own_path(name)
         samples = _gather(ink, text)
-        with store.locked():
+        with store.changing(name):
             found = store.find(name)
             name = found or check_name(name)
             before = store.read(name, style_key(models)) if found else Record()
             _refuse_frozen(name, before)
             record, report = add_samples(before, samples, models)
-            record = record if record.style else Learner(models).restyle(record)
             if record is not before:
                 store.write(name, record)
         return Enrolment(**vars(report), hand=cls(name, record, store, models))
@@ -96,12 +90,16 @@ class Hand:
         """Add an exported hand, under its file's name unless given another. Its style is learned afresh."""
         store, models = store or Store(), current_models()
         record = unpack(files.read_bytes(path, MOST_BYTES), str(path), None)
-        with store.locked():
-            name = Path(path).stem if name is None else name
-            store.own_path(name)
+        name = Path(path).stem if name is None else name
+        with store.changing(name):
             name = store.require_free(name)
-            store.write(name, record := Learner(models).restyle(record))
+            store.write(name, record := Learner(models).with_style(record))
         return cls(name, record, store, models)
+
+    @cached_property
+    def style(self) -> Style:
+        """The writer vector, glyphs and habits that the current models find in the ink."""
+        return self._record.style or Learner(self._models).learn(self.sessions)
 
     @property
     def sessions(self) -> tuple[Session, ...]:
@@ -140,7 +138,7 @@ class Hand:
         files.save_file(Path(path), pack(record), overwrite=overwrite)
 
     def rename(self, new_name: str) -> "Hand":
-        with self._store.locked():
+        with self._store.changing(self.name):
             name = self._store.require(self.name)
             new_name = (
                 check_name(new_name) if self._store.find(new_name) == name else self._store.require_free(new_name)
@@ -152,7 +150,7 @@ class Hand:
     def delete(name: str, *, store: Store | None = None) -> None:
         """Delete a hand for good, even a damaged one, unless it is frozen."""
         store = store or Store()
-        with store.locked():
+        with store.changing(name):
             name, record = store.require(name), Record()
             with contextlib.suppress(HandError):
                 record = store.read(name, None)
@@ -188,9 +186,9 @@ class Hand:
     def _change(cls, name: str, store: Store, change: Callable[[Record], Record]) -> "Hand":
         """Apply `change` to what is stored now, which another process may have added to."""
         models = current_models()
-        with store.locked():
+        with store.changing(name):
             record = change(store.read(store.require(name), style_key(models)))
-            record = record if record.style else Learner(models).restyle(record)
+            record = Learner(models).with_style(record)
             store.write(name, record)
         return cls(name, record, store, models)
 

@@ -35,7 +35,7 @@ def is_demo(name: str) -> bool:
 
 
 class Store:
-    """Names match in any letter case. Change a hand only inside `locked`."""
+    """Names match in any letter case. Change a hand only inside `changing`."""
 
     def __init__(self, home: files.PathLike | None = None) -> None:
         self.folder = (files.home() if home is None else Path(home)) / "hands"
@@ -71,28 +71,29 @@ class Store:
         return unpack(files.read_bytes(path, MOST_BYTES), str(path), style_key)
 
     def write(self, name: str, record: Record) -> None:
-        files.save_file(self.own_path(name), pack(record), overwrite=True)
+        files.save_file(self._own_path(name), pack(record), overwrite=True)
 
     def move(self, name: str, new_name: str) -> None:
         with files.reporting(f"rename {name!r}"):
-            self.own_path(name).rename(self.own_path(new_name))
+            self._own_path(name).rename(self._own_path(new_name))
             files.sync_folder(self.folder)
 
     def remove(self, name: str) -> None:
         with files.reporting(f"delete {name!r}"):
-            self.own_path(name).unlink()
+            self._own_path(name).unlink()
 
-    def own_path(self, name: str) -> Path:
+    def _own_path(self, name: str) -> Path:
         """The path of a hand that may be changed."""
         if is_demo(name):
             raise HandError(f"names that start with {DEMO_PREFIX!r} belong to the demo hands, which cannot be changed")
         return self.path(name)
 
     @contextmanager
-    def locked(self) -> Iterator[None]:
+    def changing(self, name: str) -> Iterator[None]:
         """Wait for other processes to finish their changes. The system frees the lock of one that is killed."""
         from filelock import FileLock, Timeout
 
+        self._own_path(name)
         with files.reporting(f"use {self.folder}"):
             for folder in (self.folder.parent, self.folder):
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)

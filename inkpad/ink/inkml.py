@@ -16,7 +16,7 @@ UNITS = {"m": 1000.0, "cm": 10.0, "mm": 1.0, "in": 25.4, "pt": 25.4 / 72, "pc": 
 LABEL_TYPES = ("truth", "transcription", "label", "text")
 HEADINGS = ("Segmentation", "From ITF", "Closest Strk")  # CROHME-style tools label the outer group so.
 INK_TAGS = ("trace", "traceGroup", "traceView")
-MOST_STEPS = 2_000_000  # References can multiply without end; no real file comes near this.
+MOST_STEPS = 1_000_000  # References can multiply without end; no real file comes near this.
 XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 
 # What an element selects: a run of one stroke's points, or a list of selections.

@@ -9,7 +9,7 @@ from inkpad.errors import InkError
 from inkpad.ink.ink import Ink, Sample
 from inkpad.ink.segments import Segment, Span, samples_of
 
-_KEYWORD = re.compile(r"^[ \t]*\.([A-Za-z][A-Za-z_0-9]+)", re.MULTILINE)
+_KEYWORD = re.compile(r"(?:^|[\r\n])[ \t]*\.([A-Za-z][A-Za-z_0-9]+)")
 _SEGMENT = re.compile(r'\s*\S+\s+([\d:,\s?-]*)[^"]*(?:"((?:[^"\\]|\\.)*)")?', re.DOTALL)
 _RANGE = re.compile(r"(\d+)(?::(\d+))?(?:-(\d+)(?::(\d+))?)?")
 CHANNEL_NAMES = {"P": "F"}  # To InkML's names.

@@ -19,7 +19,15 @@ def compose(text: str, style: Style, page: Page, neatness: float, seed: int, mod
     text = clean(text)
     check_writable(text, style)
 
+    written: dict[int, Word] = {}
+
     def write(words: Sequence[str]) -> list[Word]:
-        return write_words(words, chance.word_keys(words, seed), style, neatness, models)
+        """Layout asks again after it splits a long word; only the parts are new."""
+        keys = chance.word_keys(words, seed)
+        new = [index for index, key in enumerate(keys.tolist()) if key not in written]
+        if new:
+            inks = write_words([words[index] for index in new], keys[new], style, neatness, models)
+            written.update(zip(keys[new].tolist(), inks, strict=True))
+        return [written[key] for key in keys.tolist()]
 
     return lay_out(tokenise(text), write, style, page, unevenness(neatness), chance.word_keys([""], seed))

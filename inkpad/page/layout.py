@@ -103,9 +103,10 @@ def _wrap(written: list[Written], room: float, letter_gap: float) -> Iterator[Ro
 
 def _draw_row(row: Row, indent: float, drift: float, phases: Array, page: Page) -> Line:
     """The row in millimetres, with its baseline at y = 0."""
-    ink = Ink.join([word.ink for _, word in row.words])
+    joined = Ink.join([word.ink for _, word in row.words])
+    ink = Ink(joined.xy.astype(np.float64), joined.ends)  # With no paper, a line may be hundreds of metres long.
     x, y = ink.xy.T
-    x += np.repeat(np.array(row.starts, np.float32) + indent, [len(word.ink.xy) for _, word in row.words])
+    x += np.repeat(np.array(row.starts) + indent, [len(word.ink.xy) for _, word in row.words])
     for wave, phase in zip(DRIFT_WAVES.tolist(), phases.tolist(), strict=True):
         y += drift * np.sin(2 * math.pi * (x / wave + phase))
     left = page.margins_mm[3] + page.pen_width_mm / 2
@@ -150,7 +151,7 @@ def _clear_of(above: Line, line: Line, page: Page) -> float:
     clearance = page.pen_width_mm + LINE_CLEARANCE * page.size_mm
     strip = max(COLUMN * page.size_mm, clearance)
     strips = int(max(above.ink.xy[:, 0].max(), line.ink.xy[:, 0].max()) / strip) + 3
-    lowest, highest = np.full((2, strips), -np.inf, np.float32)
+    lowest, highest = np.full((2, strips), -np.inf)
     np.maximum.at(lowest, (above.ink.xy[:, 0] / strip).astype(np.int64) + 1, above.ink.xy[:, 1])
     np.maximum.at(highest, (line.ink.xy[:, 0] / strip).astype(np.int64) + 1, -line.ink.xy[:, 1])
     nearby = np.maximum(np.maximum(lowest[:-2], lowest[2:]), lowest[1:-1])

@@ -40,7 +40,7 @@ def trace_ink(ink: Ink, letters: int) -> Trace:
     if not np.isfinite(ink.xy).all():
         raise InkError("the ink has a coordinate that is not a number")
     pressed, stroke = _pressed(ink)
-    xy = (ink.xy[pressed] - ink.xy[:1]) * [1.0, -1.0]
+    xy = (ink.xy[pressed].astype(np.float64) - ink.xy[:1]) * [1, -1]
     if not geometry.step_lengths(xy, stroke).any():
         raise InkError("the ink is a single point" if len(xy) == 1 else "the ink has no lines, only points")
     row = _find_rows(xy, stroke)[stroke] if letters > 3 else np.zeros_like(stroke)

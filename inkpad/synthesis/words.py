@@ -27,6 +27,7 @@ LEAST_GAP = 0.17  # A little more than a pen is wide.
 SIDE_BEARING = 0.5  # How much a stroke counts towards a word's width for each x-height outside the small letters.
 GAP_SHARE = 0.6  # Part of the measured spread of gaps is only the shapes of the letters beside them.
 MOST_NAMED = 8
+SEPARATOR_CODES = "\x1c\x1d\x1e\x1f"  # White space to Python, but to nobody who types.
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +43,10 @@ class Word:
 
 def check_writable(text: str, style: Style) -> None:
     """Raise a `TextError` that names each character that cannot be written."""
-    bad = [c for c in dict.fromkeys(text) if not c.isspace() and style.candidates(spelling.bases(c))[:, 0].min() < 0]
+    spelled = {c: spelling.bases(c) for c in dict.fromkeys(text) if not c.isspace() or c in SEPARATOR_CODES}
+    bases = "".join(spelled.values())
+    unknown = {base for base, row in zip(bases, style.candidates(bases)[:, 0].tolist(), strict=True) if row < 0}
+    bad = [character for character, own in spelled.items() if not unknown.isdisjoint(own)]
     if bad:
         named = [
             f"{spelling.describe(c)} on line {len((text[: text.index(c)] + '.').splitlines())}"

@@ -16,7 +16,7 @@ from inkpad.ink.ink import Array
 from inkpad.style import alphabet, spelling, viterbi
 from inkpad.style.trace import FEATURES, POINTS_PER_FRAME, Trace, frame_features, trace_ink
 from inkpad.training.corpus import Record
-from inkpad.training.loop import fit
+from inkpad.training.loop import Loss, fit
 
 WIDTH, DILATIONS = 144, (1, 1, 2, 2, 4, 1)
 BATCH_FRAMES = 4096
@@ -56,15 +56,20 @@ class Example:
 
 
 def train_aligner(records: Sequence[Record], seconds: float, checkpoint: Path) -> Aligner:
+    network = Aligner()
+    fit(network, lambda: _curriculum(network, records), seconds, checkpoint)
+    return network
+
+
+def _curriculum(network: Aligner, records: Sequence[Record]) -> Loss:
     examples, writers = _examples(records)
     labelled = np.array([example.given is not None for example in examples])
     letters = np.array([len(example.text) for example in examples])
     short = letters <= max(SHORT_LETTERS, np.percentile(letters, 20))
-    # Writers count by the square root of their ink, so that a few prolific ones do not set the norm.
+    # Writers count for less than their share of the ink, so that a few prolific ones do not set the norm.
     weight = np.bincount(writers, letters)[writers] ** -0.4
     opening = labelled if (labelled & (letters > 1)).sum() >= LEAST_LABELLED else labelled | short
     odds = [np.cumsum(weight * chosen) for chosen in (opening * np.minimum(letters, 3), labelled | short, 1)]
-    network = Aligner()
 
     def loss_at(done: float, random: np.random.Generator) -> Tensor:
         phase = (done >= LABELS_UNTIL) + (done >= SHORT_UNTIL)
@@ -75,8 +80,7 @@ def train_aligner(records: Sequence[Record], seconds: float, checkpoint: Path) -
                 room -= frames
         return _loss(network, batch, phase, random)
 
-    fit(network, loss_at, seconds, checkpoint)
-    return network
+    return loss_at
 
 
 def _examples(records: Sequence[Record]) -> tuple[list[Example], Array]:

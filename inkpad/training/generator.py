@@ -145,5 +145,9 @@ def _disguise(shapes: Array, pieces: Array, changes: Array) -> Array:
 
 def train_writer(lessons: Lessons, seconds: float, checkpoint: Path) -> Writer:
     network = Writer(lessons.allographs)
-    fit(network, lambda _, random: lessons.loss(network, random), seconds, checkpoint)
+
+    def loss_at(_: float, random: np.random.Generator) -> Tensor:
+        return lessons.loss(network, random)
+
+    fit(network, lambda: loss_at, seconds, checkpoint)
     return network

@@ -15,6 +15,9 @@ SAVE_EVERY_S = 30
 WARM_UP, DECAY_FROM = 0.02, 0.4  # Shares of the time box.
 MUON_RATE, ADAM_RATE, WEIGHT_DECAY = 0.012, 0.003, 0.02
 
+# The loss on a fresh batch, given the share of the time that has gone.
+Loss = Callable[[float, np.random.Generator], Tensor]
+
 
 class Optimiser:
     """Muon on the matrices whose names contain "hidden", Adam on the rest.
@@ -57,10 +60,8 @@ def _orthogonalise(matrix: Tensor) -> Tensor:
     return x.T.contiguous() if tall else x
 
 
-def fit(
-    network: nn.Module, loss_at: Callable[[float, np.random.Generator], Tensor], seconds: float, checkpoint: Path
-) -> None:
-    """Train for `seconds` in all, going on from `checkpoint` if it is there. `loss_at` is told the share done."""
+def fit(network: nn.Module, prepare: Callable[[], Loss], seconds: float, checkpoint: Path) -> None:
+    """Train for `seconds` in all, going on from `checkpoint` if it is there. `prepare` is called if time is left."""
     optimiser = Optimiser(network)
     state = network.state_dict() | optimiser.state
     spent, steps = 0.0, 0
@@ -69,13 +70,14 @@ def fit(
             spent, steps = float(saved["spent"]), int(saved["steps"])
             for name, tensor in state.items():
                 tensor.copy_(torch.from_numpy(saved[name]))
-    random = np.random.default_rng(steps)
+    if spent >= seconds:
+        network.eval()
+        return
+    loss_at, random = prepare(), np.random.default_rng(steps)
     recent: list[float] = []
     began, saved_at = time.monotonic() - spent, spent
     layout = "{l_bar}{bar}| {n:.0f}/{total:.0f} s{postfix}"
-    with tqdm(
-        desc=checkpoint.stem, total=seconds, initial=min(spent, seconds), bar_format=layout, mininterval=1
-    ) as bar:
+    with tqdm(desc=checkpoint.stem, total=seconds, initial=spent, bar_format=layout, mininterval=1) as bar:
         while spent < seconds:
             done, steps = spent / seconds, steps + 1
             loss = loss_at(done, random)

@@ -65,7 +65,7 @@ def train_reader(glyphs: Harvest, seconds: float, checkpoint: Path) -> Reader:
             network.logits(torch.from_numpy(picture(points, ink))), torch.from_numpy(wanted)
         )
 
-    fit(network, loss_at, seconds, checkpoint)
+    fit(network, lambda: loss_at, seconds, checkpoint)
     return network
 
 
