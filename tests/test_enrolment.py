@@ -19,7 +19,7 @@ def test_one_word_is_enough(samples):
 def test_enrolling_again_adds_a_session(mine, samples):
     hand = Hand.enroll("MINE", *samples("Room 2468")).hand
     assert (hand.name, len(hand.sessions)) == ("mine", 2)
-    assert set(hand.seen) > set(mine.seen) | set("R2468") - {"R"}
+    assert set(hand.seen) > set(mine.seen) | set("2468")
 
 
 def test_the_same_ink_adds_nothing_wherever_it_lies_and_however_it_is_grouped(ink_file, home):

@@ -80,7 +80,8 @@ def test_contexts_and_resolution_as_office_writes_them():
         '<channelProperty channel="Y" name="resolution" value="500" units="1/cm"/></channelProperties></inkSource>'
         '</context><traceFormat xml:id="f"><channel name="Y"/><channel name="X"/></traceFormat>'
         '<context xml:id="b" traceFormatRef="#f"/></definitions>'
-        '<trace contextRef="#a">100 100 7,\'100\'100\'0</trace><traceGroup contextRef="#b"><trace>1 2</trace></traceGroup>'
+        "<trace contextRef=\"#a\">100 100 7,'100'100'0</trace>"
+        '<traceGroup contextRef="#b"><trace>1 2</trace></traceGroup>'
     )
     assert strokes(sample) == [[[1, 2], [2, 4]], [[2, 1]]]
 

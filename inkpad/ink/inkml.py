@@ -17,6 +17,7 @@ LABEL_TYPES = ("truth", "transcription", "label", "text")
 HEADINGS = ("Segmentation", "From ITF", "Closest Strk")  # CROHME-style tools label the outer group so.
 INK_TAGS = ("trace", "traceGroup", "traceView")
 MOST_STEPS = 1_000_000  # References can multiply without end; no real file comes near this.
+DEEPEST, MOST_CHANNELS = 50, 64
 XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 
 # What an element selects: a run of one stroke's points, or a list of selections.
@@ -37,21 +38,26 @@ def parse_inkml(text: str) -> list[Sample]:
         raise InkError("it declares XML entities, which are unsafe to expand and which ink never needs") from None
     except ParseError as error:
         raise InkError(f"its XML is broken ({error})") from None
-    for element in root.iter():
-        element.tag = element.tag.rpartition("}")[2]
+    level = [root]
+    for _ in range(DEEPEST):
+        for element in level:
+            element.tag = element.tag.rpartition("}")[2]
+        level = [child for element in level for child in element]
+    if level:
+        raise InkError("its elements nest too deeply")
     if root.tag != "ink":
         raise InkError(f"it is XML, but not InkML: it starts with <{root.tag[:40]}>, not <ink>")
     try:
         return _Reader(root).samples()
     except RecursionError:
-        raise InkError("its groups or references nest too deeply, or refer to themselves") from None
+        raise InkError("its references lead back to themselves") from None
 
 
 class _Reader:
     def __init__(self, root: Element) -> None:
         self.root = root
         self.named = {name: element for element in root.iter() if (name := element.get(XML_ID) or element.get("id"))}
-        self.sources = {form: source for source in root.iter("inkSource") for form in source.findall("traceFormat")}
+        self.sources = {source.find("traceFormat"): source for source in root.iter("inkSource")}
         self.formats = {form: self._read_format(form) for form in root.iter("traceFormat")}
         self.strokes: list[Ink] = []
         self.spans: dict[Element, Span] = {}
@@ -66,8 +72,8 @@ class _Reader:
             self.strokes, [Segment(text, self._flatten(self._select(element))) for text, element in labelled]
         )
 
-    def _step(self) -> None:
-        self.steps += 1
+    def _step(self, children: int = 0) -> None:
+        self.steps += 1 + children // 16  # Passing over a child costs far less than visiting it.
         if self.steps > MOST_STEPS:
             raise InkError("it refers to the same traces too many times")
 
@@ -78,6 +84,8 @@ class _Reader:
 
     def _read_format(self, form: Element) -> _Format:
         channels, source = list(form.iter("channel")), self.sources.get(form, form)
+        if len(channels) > MOST_CHANNELS:
+            raise InkError(f"a trace format has more than {MOST_CHANNELS} channels")
         names = tuple(channel.get("name", "").upper() for channel in channels)
         resolutions = {
             p.get("channel", "").upper(): p for p in source.iter("channelProperty") if p.get("name") == "resolution"
@@ -87,7 +95,7 @@ class _Reader:
 
     def _format_of(self, element: Element, current: _Format) -> _Format:
         """The format that an element sets, holds or refers to."""
-        self._step()
+        self._step(len(element))
         if element.tag == "traceFormat":
             return self.formats[element]
         for tag in ("traceFormat", "inkSource", "context"):
@@ -119,7 +127,7 @@ class _Reader:
         self.strokes.append(ink)
 
     def _select(self, element: Element) -> Selection:
-        self._step()
+        self._step(len(element))
         if element.tag == "trace":
             return self.spans.get(element, [])
         if reference := element.get("traceDataRef"):

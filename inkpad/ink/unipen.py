@@ -11,7 +11,7 @@ from inkpad.ink.segments import Segment, Span, samples_of
 
 _KEYWORD = re.compile(r"(?:^|[\r\n])[ \t]*\.([A-Za-z][A-Za-z_0-9]+)")
 _SEGMENT = re.compile(r'\s*\S+\s+([\d:,\s?-]*)[^"]*(?:"((?:[^"\\]|\\.)*)")?', re.DOTALL)
-_RANGE = re.compile(r"(\d+)(?::(\d+))?(?:-(\d+)(?::(\d+))?)?")
+_RANGE = re.compile(r"(\d{1,12})(?::(\d{1,12}))?(?:-(\d{1,12})(?::(\d{1,12}))?)?")
 CHANNEL_NAMES = {"P": "F"}  # To InkML's names.
 RESOLUTIONS = {f"{axis}_POINTS_PER_{unit}": (axis, mm) for axis in "XY" for unit, mm in (("MM", 1.0), ("INCH", 25.4))}
 MOST_SPANS = 1_000_000

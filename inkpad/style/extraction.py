@@ -14,7 +14,7 @@ from inkpad.style.glyphs import Glyphs
 from inkpad.style.guidelines import Guidelines, Zones, fit_guidelines, measure_slant
 from inkpad.style.trace import frame_features, trace_ink
 
-MOST_SAMPLE_LETTERS = 1500  # A full page. Aligning costs the square of a sample's length.
+MOST_SAMPLE_LETTERS = 1000  # A page. Aligning costs the square of a sample's length.
 LEAST_SAMPLE_CONFIDENCE = -2.6
 SLANT_LETTERS = 10  # A row needs this many letters before its own slant counts as much as the writer's.
 

@@ -25,8 +25,7 @@ SIZE_TOLERANCE = 0.15  # x-heights by which a letter's top or bottom may stray a
 LEAST_QUALITY = -4.5
 MOST_OWN = 5  # Kept for each character and way of joining.
 ALLOGRAPH_LEGIBILITY_WEIGHT, BLOCK_WEIGHT = 4.0, 4.0
-CONSTANCY = 1.0
-JOINING_WEIGHT = 0.5
+JOINING_WEIGHT = 0.8  # The writer vector alone pulls cursive and print towards each other.
 ALLOGRAPH_LIKELIHOOD = -3.0  # An allograph stands in only where the writer's own glyphs fit badly.
 
 
@@ -130,7 +129,7 @@ def _allograph_templates(logits: Array, habits: Habits, models: Models) -> Templ
     best = np.full(alphabet.TOKENS, -np.inf)
     np.maximum.at(best, allographs.token, score)
     rows = np.union1d(*(_best_of_each_kind(allographs, own, 1)[0] for own in (score, score + blockiness)))
-    likelihood = ALLOGRAPH_LIKELIHOOD + CONSTANCY * (score - best[allographs.token])
+    likelihood = ALLOGRAPH_LIKELIHOOD + score - best[allographs.token]
     return _stand_ins(Shapes.join([allographs[rows]]), likelihood[rows], np.minimum(blockiness[rows], 0))
 
 

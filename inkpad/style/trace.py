@@ -14,9 +14,12 @@ PATH_STEP = 0.2
 SMOOTHING_REACH = 0.03  # Enough to hide a coarse tablet's grid, too little to close a loop.
 SPARSE_STEP = 0.12  # Points further apart than this show as corners.
 DELAYED_LENGTH, DELAYED_LAG = 3.2, 0.9  # A dot or bar: short, and written well behind the pen's furthest point.
+BENEATH_REACH = 0.35
 ROW_GAP = 1.5
 MOST_BRIDGE_POINTS = 4
-LONGEST_PER_LETTER = 40  # Real letters take about 5; far more is a scribble.
+# A letter takes about 5 units and a stroke or two, and a flourish a few letters' worth. Far more is a scribble.
+MOST_LENGTH_PER_LETTER, MOST_STROKES_PER_LETTER, FLOURISH_LETTERS = 16, 10, 4
+_SCRIBBLE = "there is far more ink than its text needs"
 POINTS_PER_FRAME = 2
 FEATURES = 10 * POINTS_PER_FRAME
 
@@ -43,11 +46,13 @@ def trace_ink(ink: Ink, letters: int) -> Trace:
     xy = (ink.xy[pressed].astype(np.float64) - ink.xy[:1]) * [1, -1]
     if not geometry.step_lengths(xy, stroke).any():
         raise InkError("the ink is a single point" if len(xy) == 1 else "the ink has no lines, only points")
+    if stroke[-1] > MOST_STROKES_PER_LETTER * (letters + FLOURISH_LETTERS):
+        raise InkError(_SCRIBBLE)
     row = _find_rows(xy, stroke)[stroke] if letters > 3 else np.zeros_like(stroke)
     xy, unit_mm = _unwrap(xy, stroke, row, letters)
     lengths = geometry.step_lengths(xy, stroke)
-    if lengths.sum() > LONGEST_PER_LETTER * (letters + 1):
-        raise InkError("there is far more ink than its text needs")
+    if lengths.sum() > MOST_LENGTH_PER_LETTER * (letters + FLOURISH_LETTERS):
+        raise InkError(_SCRIBBLE)
     source = np.flatnonzero((lengths > 0) | (np.diff(stroke, prepend=-1) != 0))
     xy, stroke = xy[source], stroke[source]
     for _ in range(2):
@@ -154,7 +159,10 @@ def _bridged_path(xy: Array, stroke: Array, delayed: Array) -> tuple[Array, Arra
     beneath = np.zeros(len(path), bool)
     if delayed.any():
         low, high = geometry.boxes(xy[delayed], geometry.runs(stroke[delayed])[0])
-        beneath = (np.abs(path[:, :1] - (low[:, 0] + high[:, 0]) / 2) < 0.35).any(1)
+        middles = np.sort(low[:, 0] + high[:, 0]) / 2
+        beneath = np.searchsorted(middles, path[:, 0] - BENEATH_REACH) < np.searchsorted(
+            middles, path[:, 0] + BENEATH_REACH
+        )
     whole_frames = np.minimum(np.arange(len(path) + -len(path) % POINTS_PER_FRAME), len(path) - 1)
     columns = np.column_stack([path, down, beneath]).astype(np.float32)
     return columns[whole_frames], body[kept[np.rint(places).astype(np.int64)]][whole_frames]

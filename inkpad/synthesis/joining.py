@@ -7,11 +7,13 @@ import numpy as np
 from inkpad.ink.ink import Array
 from inkpad.style import glyphs as codec
 from inkpad.style.alphabet import LETTERS, LOWER_CASE
+from inkpad.style.cutting import BARRED
 from inkpad.style.glyphs import PIECE_OF_POINT, POINTS, Shapes
 
 SEAM_REACH = 0.6  # Length of line, in x-heights, that bends to meet a neighbour.
-BODY_CLEARANCE = 0.05  # Joined letters are drawn apart until their bodies have this much room.
-MOST_SEAM_STRETCH = 0.5
+BODY_CLEARANCE = 0.12  # Joined letters are drawn apart until their bodies have this much room.
+MOST_SEAM_STRETCH = 0.6
+OUT_OF_REACH = 100.0
 BOXED_GAP, BOX_SHARE = 0.38, 0.55  # The least gap beside a box, and how much of a gap must lie between two boxes.
 TOLERANCE = 0.003  # x-heights by which dropping points may move a line.
 
@@ -31,14 +33,11 @@ def place(letters: Shapes, gaps: Array, starts_word: Array) -> Shapes:
     leaving = _fade(to_exit, to_exit[rows, last + 1 - POINTS // letters.pieces], piece == letters.exit_piece[:, None])
 
     seam = points[joined - 1, last[joined - 1]] - points[joined, 0]
-    # Only the bodies must keep apart: tails meet, and dots, bars and loops may overhang.
-    body = (
-        (entering + leaving == 0)
-        & (np.abs(points[..., 1] - 0.5) < 0.6)
-        & (piece <= np.maximum(letters.exit_piece, 0)[:, None])
-    )
-    bodies = np.where(body[..., None], points, np.array([0, 50], np.float32))
-    bodies[1::2, :, 1][~body[1::2]] = -50
+    # Only the bodies must keep apart: tails meet, and dots, bars and descenders may overhang.
+    body = (entering + leaving == 0) & (points[..., 1] > -0.1) & (piece < np.maximum(letters.exit_piece, 1)[:, None])
+    body |= (leaving == 0) & (piece == letters.exit_piece[:, None]) & (piece > 0) & ~BARRED[letters.token, None]
+    away = np.column_stack([np.zeros(len(rows)), (rows % 2 - 0.5) * OUT_OF_REACH]).astype(np.float32)
+    bodies = np.where(body[..., None], points, away[:, None])
     stretch = np.clip(
         BODY_CLEARANCE - codec.clearance(bodies[joined - 1], bodies[joined]) - seam[:, 0], 0, MOST_SEAM_STRETCH
     )

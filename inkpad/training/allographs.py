@@ -8,21 +8,22 @@ from tqdm import tqdm
 from inkpad.ink import geometry
 from inkpad.ink.ink import Array
 from inkpad.style import glyphs as codec
-from inkpad.style.alphabet import CAPITALS, token_mask
+from inkpad.style.alphabet import CAPITALS, LOWER_CASE, token_mask
 from inkpad.style.glyphs import Allographs, Shapes
 from inkpad.training.harvest import Harvest
 from inkpad.training.reader import Reader
 from inkpad.training.warping import warp_onto
 
-LEAST_WRITERS = 5  # So that no allograph is one person's letter.
+LEAST_WRITERS = 10  # So that no allograph is one person's letter, or one donor's slip.
 MOST_PER_WRITER = 4
 MOST_CLUSTERS = 8
 LEAST_SHARE = 0.01  # Of a character's glyphs; rarer forms are mostly slips and bad cuts.
 CORE_SHARE = 0.6  # The members nearest to a cluster's middle, which are averaged.
 TWO_PIECES = token_mask("ijt?!:;")
 USUAL_PIECES = 93  # Percentile.
-LEAST_LEGIBILITY = -0.6
-MOST_SCATTER, MOST_HEIGHT_RATIO = 1.6, 1.28  # Against the character's other allographs.
+LEAST_LEGIBILITY = -0.3
+# Against the character's other allographs. Small letters join, and joins scatter.
+MOST_SCATTER, MOST_HEIGHT_RATIO = np.where(LOWER_CASE, 1.6, 1.33), 1.28
 
 
 def find_allographs(corpus: Harvest, legibility: Array, reader: Reader) -> Allographs:
@@ -58,9 +59,13 @@ def _sound(clusters: list[Harvest], reader: Reader) -> Allographs:
     shapes = Shapes.join([_average(cluster) for cluster in clusters])
     forms = outline(shapes)
     scatter = np.array([_scatter(cluster, shapes[k : k + 1], forms[k]) for k, cluster in enumerate(clusters)])
-    heights = np.ptp(shapes.points[..., 1], axis=1) + 0.5
+    # A small letter may have a descender in one form and none in another, as z does.
+    y = shapes.points[..., 1]
+    heights = y.max(1) - np.where(LOWER_CASE[shapes.token], 0, y.min(1)) + 0.5
     legibility = reader.legibility(shapes)
-    faults = (legibility < LEAST_LEGIBILITY).astype(int) + (scatter > MOST_SCATTER * np.percentile(scatter, 30))
+    faults = (legibility < LEAST_LEGIBILITY).astype(int) + (
+        scatter > MOST_SCATTER[shapes.token] * np.percentile(scatter, 30)
+    )
     faults += np.abs(np.log(heights / np.median(heights))) > np.log(MOST_HEIGHT_RATIO)
     return Allographs(**vars(shapes), legibility=legibility, blockiness=_blockiness(clusters))[faults == faults.min()]
 
