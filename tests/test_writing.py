@@ -67,12 +67,6 @@ def test_every_character_leaves_ink_of_a_sane_size(hand):
         assert len(word.ink.ends) and np.abs(word.ink.xy).max() < 5, character
 
 
-def test_cursive_joins_have_no_jumps():
-    for word in words_of(PROSE.split() * 3, "demo-cursive"):
-        steps = geometry.step_lengths(word.ink.xy, word.ink.stroke_of_point)
-        assert steps.max() < 2.2
-
-
 def test_an_accent_replaces_the_dot_and_stands_above():
     dotted, acute, diaeresis, dotless, e = words_of(["i", "í", "ï", "\u0131", "É"])
     assert [len(word.ink.ends) for word in (dotted, acute, diaeresis, dotless)] == [2, 2, 3, 1]

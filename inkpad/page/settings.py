@@ -36,7 +36,7 @@ class Page:
     paper: str = "a4"  # A name from `PAPERS_MM`, a size such as "150x100" or "5x7in", or "none" for no wrapping.
     landscape: bool = False
     margin_mm: float | tuple[float, float, float, float] | None = None  # All sides, or top, right, bottom, left.
-    size_mm: float = 3.0  # The x-height.
+    size_mm: float = 2.5  # The x-height.
     line_spacing: float = 1.0  # Times the hand's own.
     align: Align = "left"
     colour: str = "#1b2a57"

@@ -12,13 +12,14 @@ from inkpad.style.glyphs import MOST_PIECES
 from inkpad.style.trace import DELAYED_LENGTH, FINE_STEP, POINTS_PER_FRAME, Trace
 
 SLIVER_POINTS = 8  # A stroke's end this short is the aligner's imprecision, not a join.
-DOT_POINTS = 16
+DOT_POINTS, HOOK_POINTS = 16, 4
 BAR_REACH = 0.3  # How near a bar passes to the stem that it crosses.
 DOT_REACH = 1.0  # How far to the side of its stem a dot may land.
 SECOND_MARK_COST = 0.9
 FURTHEST_MARK = 2.5  # A mark that costs more than this belongs to no letter.
 
 DOTTED, BARRED = token_mask("ijé"), token_mask("t")  # "é" stands for every letter that the models do not know.
+RUNS_ON = token_mask("tfT")
 MAY_BE_CROSSED = token_mask("xfzAEFHIJKTXZ457$")
 
 
@@ -67,6 +68,8 @@ def cut_letters(trace: Trace, text: Array, letter_of_frame: Array) -> list[Lette
     for letter in letters:
         _lift_dot(letter, trace.xy)
     _return_strays(letters, trace.xy)
+    for stem, following in pairwise(letters):
+        _return_bar(stem, following, trace.xy)
     places = trace.path[np.searchsorted(letter_of_path, np.arange(len(text))), :2]
     for mark in delayed:
         _place_mark(mark, letters, trace.xy, places)
@@ -103,7 +106,7 @@ def _crosses(mark: Array, stem: Letter, xy: Array) -> bool:
     """Whether `mark` is a flat stroke through the upper part of `stem`."""
     bar, body = xy[mark], xy[stem.body]
     width, height = np.ptp(bar, axis=0)
-    if width < max(1.5 * height, BAR_REACH) or bar[:, 1].mean() < body[:, 1].min() + 0.35 * np.ptp(body[:, 1]):
+    if width < max(1.5 * height, BAR_REACH) or bar[:, 1].mean() < body[:, 1].min() + 0.3 * np.ptp(body[:, 1]):
         return False
     return bool(np.abs(bar[::2, None] - body[::2]).max(2).min() < BAR_REACH)
 
@@ -129,6 +132,26 @@ def _return_strays(letters: list[Letter], xy: Array) -> None:
         )
         if found := next(strays, None):
             stem.marks.append(found[0].pieces.pop(found[1]))
+
+
+def _return_bar(stem: Letter, following: Letter, xy: Array) -> None:
+    """A bar that runs on into the next letter, as in "th", is easily taken for the start of that letter."""
+    if not (RUNS_ON[stem.token] and len(stem.pieces) == 1 and following.pieces) or stem.marks or stem.joined_out:
+        return
+    piece = following.pieces[0]
+    hook = int(xy[piece[:SLIVER_POINTS], 0].argmin())  # The pen may land with a small one.
+    step = np.diff(xy[piece[hook:]], axis=0)
+    flat = (np.abs(step[:, 1]) < step[:, 0]) | (np.arange(len(step)) < HOOK_POINTS)
+    bar = piece[hook : hook + np.argmin(np.append(flat, False)) + 1]
+    if len(bar) <= HOOK_POINTS + 2 or piece[-1] - bar[-1] < SLIVER_POINTS or not _crosses(bar, stem, xy):
+        return
+    body = xy[stem.body]
+    stem_x = body[np.abs(body[:, 1] - xy[bar, 1].mean()).argmin(), 0]
+    if xy[bar[0], 0] < stem_x + BAR_REACH / 2:
+        cut = hook + max(int(np.argmax(xy[bar, 0] >= (stem_x + xy[bar, 0].max()) / 2)), HOOK_POINTS)
+        stem.pieces.append(piece[: cut + 1])
+        following.pieces[0] = piece[cut:]
+        stem.joined_out = following.joined_in = True
 
 
 def _place_mark(mark: Array, letters: list[Letter], xy: Array, places: Array) -> None:

@@ -7,8 +7,10 @@ import numpy as np
 from inkpad.ink.ink import Array
 from inkpad.style.alphabet import EDGE, LETTERS, LOWER_CASE
 from inkpad.style.extraction import Writing
+from inkpad.style.tails import find_tails
 
 USUAL_COUNT = 4  # The usual value counts as this many of the writer's own measurements.
+LEAST_LINK, LINK_PERCENTILE = 1.1, 85
 
 
 @dataclass(frozen=True)
@@ -16,6 +18,7 @@ class Habits:
     """Lengths are in x-heights; each spread is a standard deviation."""
 
     joining: float  # Log odds that a small letter joins the one before.
+    longest_link: float  # The flat part of a join.
     slant: float
     slant_spread: float
     size_spread: float
@@ -34,8 +37,10 @@ def measure_habits(writing: Writing) -> Habits:
     letter_gap = float(np.clip(letter_gap, 0.2, 0.8))
     word_gap, word_gap_spread = _middle_and_spread(glyphs.gap[between_words], letter_gap + 1.1, 0.25)
     joined = glyphs.joined_in[LOWER_CASE[glyphs.before] & LOWER_CASE[glyphs.token]]
+    links = find_tails(glyphs).link_length[glyphs.joined_in]
     return Habits(
         joining=float(np.log((joined.sum() + 1) / ((~joined).sum() + 1))),
+        longest_link=max(float(np.percentile(np.append(links, 0), LINK_PERCENTILE)), LEAST_LINK),
         slant=float(writing.slant.mean()),
         slant_spread=float(np.clip(writing.slant.std(), 0.02, 0.07)),
         size_spread=float(np.clip(np.log(writing.x_height_mm).std() / 2, 0.02, 0.06)),

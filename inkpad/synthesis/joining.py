@@ -9,13 +9,30 @@ from inkpad.style import glyphs as codec
 from inkpad.style.alphabet import LETTERS, LOWER_CASE
 from inkpad.style.cutting import BARRED
 from inkpad.style.glyphs import PIECE_OF_POINT, POINTS, Shapes
+from inkpad.style.tails import find_tails
 
+LOOSE_ENTRY, LOOSE_EXIT = 0.3, 0.6  # What is left of a tail that joins nothing.
 SEAM_REACH = 0.6  # Length of line, in x-heights, that bends to meet a neighbour.
 BODY_CLEARANCE = 0.12  # Joined letters are drawn apart until their bodies have this much room.
 MOST_SEAM_STRETCH = 0.6
 OUT_OF_REACH = 100.0
 BOXED_GAP, BOX_SHARE = 0.38, 0.55  # The least gap beside a box, and how much of a gap must lie between two boxes.
 TOLERANCE = 0.003  # x-heights by which dropping points may move a line.
+
+
+def shorten_tails(bent: Shapes, joined_in: Array, longest_link: float) -> Shapes:
+    """`bent` has its templates' joins. Keep those in `joined_in`, no longer than the writer's, and draw the rest in."""
+    tails, joined_out = find_tails(bent), np.roll(joined_in, -1)
+    excess = 1 - longest_link / np.maximum(tails.link_length, longest_link + 1e-6)
+    points = bent.points.copy()
+    for tail, length, joined, share in (
+        (tails.entry, tails.entry_length - LOOSE_ENTRY, joined_in, excess),
+        (tails.exit, tails.exit_length - LOOSE_EXIT, joined_out, np.roll(excess, -1)),
+    ):
+        loose = np.maximum(length, 0) / (np.abs(tail[..., 0]).max(1) + 1e-6)
+        # A join keeps its height, to meet its neighbour.
+        points += tail * np.column_stack([np.where(joined, share, loose), loose * ~joined])[:, None]
+    return replace(bent, points=points, joined_in=joined_in, exit_piece=np.where(joined_out, bent.exit_piece, -1))
 
 
 def place(letters: Shapes, gaps: Array, starts_word: Array) -> Shapes:

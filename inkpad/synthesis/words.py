@@ -118,7 +118,8 @@ def _generate(style: Style, chosen: Array, tokens: Array, noise: Array, neatness
     variation = np.where(own, _dial(OWN_VARIATION, neatness), _dial(ALLOGRAPH_VARIATION, neatness))
     bend = (pull[:, None] * usual + variation[:, None] * varied[:, 0]).astype(np.float32)
     points = start.points + codec.decode(bend, start.pieces)
-    return Shapes(points, start.token, start.pieces, joined_in, np.where(joined_out, start.exit_piece, -1))
+    bent = Shapes(points, start.token, start.pieces, start.joined_in, start.exit_piece)
+    return joining.shorten_tails(bent, joined_in, style.habits.longest_link)
 
 
 def _finish(glyphs: Shapes, word_of_glyph: Array, wobble: Array, habits: Habits) -> list[Word]:

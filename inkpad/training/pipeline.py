@@ -21,7 +21,7 @@ from inkpad.training.harvest import Harvest, harvest
 from inkpad.training.pairs import Pairs, find_pairs
 from inkpad.training.reader import train_reader
 
-ALIGNER_SHARE, READER_SHARE, WRITER_SHARE = 0.5, 0.1, 0.4  # Of the training time.
+ALIGNER_SHARE, READER_SHARE, WRITER_SHARE = 0.5, 0.05, 0.45  # Of the training time.
 
 T = TypeVar("T", bound=Table)
 
