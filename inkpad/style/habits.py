@@ -48,7 +48,7 @@ def measure_habits(writing: Writing) -> Habits:
         letter_gap=letter_gap,
         letter_gap_spread=min(letter_gap_spread, 0.2),
         # Words must stay unmistakably apart, yet read as one line.
-        word_gap=float(np.clip(word_gap, 1.5 * letter_gap + 0.85, letter_gap + 2)),
+        word_gap=float(np.clip(word_gap, 1.5 * letter_gap + 0.9, letter_gap + 2)),
         word_gap_spread=min(word_gap_spread, 0.35),
     )
 

@@ -26,7 +26,7 @@ LEAST_QUALITY = -4.5
 MOST_OWN = 5  # Kept for each character and way of joining.
 ALLOGRAPH_LEGIBILITY_WEIGHT, BLOCK_WEIGHT = 4.0, 4.0
 JOINING_WEIGHT = 0.8  # The writer vector alone pulls cursive and print towards each other.
-ALLOGRAPH_LIKELIHOOD = -3.0  # An allograph stands in only where the writer's own glyphs fit badly.
+ALLOGRAPH_LIKELIHOOD = -3.5  # An allograph stands in only where the writer's own glyphs fit badly.
 
 
 def read_sample(sample: Sample, number: int, models: Models) -> list[Row]:

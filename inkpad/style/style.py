@@ -15,7 +15,7 @@ from inkpad.style.habits import Habits
 HEADING_POINTS = 3
 # Log odds, for choosing one template to follow another.
 BROKEN_JOIN = 2.2
-JOIN_REWARD = 0.7  # About what a good join pays below, so that mixed hands do not drift towards print.
+JOIN_REWARD = 1.1  # About what a good join pays below, so that mixed hands do not drift towards print.
 HEIGHT_COST, HEADING_COST = 3.0, 1.0
 REPEAT_COST = 2.0
 

@@ -7,8 +7,8 @@ from inkpad.style.alphabet import CAPITALS, EDGE, LETTERS, LOWER_CASE
 from inkpad.style.style import BROKEN_JOIN, Style
 from inkpad.synthesis import chance
 
-QUALITY_WEIGHT = (0.7, 2.0)  # At neatness 0, and at 1.
-SAME_NEIGHBOUR = 0.5
+QUALITY_WEIGHT = (0.5, 2.8)  # At neatness 0, and at 1.
+SAME_NEIGHBOUR = 0.8
 SAME_PLACE = 0.4  # At the start or end of a word both times, or neither.
 CHANCE = 0.7
 

@@ -1,0 +1,65 @@
+"""Runs the generator, which bends each template as this writer would in this place."""
+
+import string
+
+import numpy as np
+
+from inkpad.ink.ink import Array
+from inkpad.runtime.models import Models
+from inkpad.style import alphabet
+from inkpad.style import glyphs as codec
+from inkpad.style.glyphs import Shapes
+from inkpad.style.style import Style
+from inkpad.synthesis.choosing import may_join
+from inkpad.synthesis.joining import shorten_tails
+
+# Each pair is the value at neatness 0, and at 1.
+TIDYING = (0.0, 0.7)  # How far an own glyph moves towards the writer's usual form of it.
+OWN_VARIATION = (0.35, 0.15)
+ALLOGRAPH_VARIATION = (0.7, 0.3)
+# Capitals, digits and signs are rarer and come in many stroke orders, so the whole of a bend can tangle one.
+FORM_TRUST = 0.5
+TANGLE = 0.16  # A change of form this large, in x-heights, is a step towards another stroke order.
+BOX_TRUST = np.where(alphabet.token_mask(string.ascii_letters + string.digits), 1.0, 0.4)
+BOX_SCALES = (0.88, 1.4)
+
+
+def bend_templates(style: Style, chosen: Array, tokens: Array, noise: Array, neatness: float, models: Models) -> Shapes:
+    """`tokens` is (letters, 3) and `noise` (letters, VARIATIONS). Letters join only where both templates do."""
+    start = style.templates[chosen]
+    own = start.own | (start.token == alphabet.OTHER)  # All that is known of a drawn sign is its template.
+    joined_in = start.joined_in & np.roll(start.joined_out, 1) & may_join(tokens)
+    joined_out = np.roll(joined_in, -1)
+    usual, varied = models.run(
+        "generator",
+        shape=style.shapes[chosen],
+        tokens=tokens,
+        pieces=start.pieces,
+        flags=np.column_stack([start.joins, joined_in, joined_out, own]),
+        style=np.hstack([np.tile(style.writer, (len(start), 1)), style.writer_character[start.token]]),
+        noise=np.ascontiguousarray(noise[:, None]),
+    )
+    tidying, own_variation, allograph_variation = (
+        low + neatness * (high - low) for low, high in (TIDYING, OWN_VARIATION, ALLOGRAPH_VARIATION)
+    )
+    # A glyph that loses a join needs the whole bend, which reshapes that end.
+    as_written = own & (start.joined_in == joined_in) & (start.joined_out == joined_out)
+    pull, variation = np.where(as_written, tidying, 1.0), np.where(own, own_variation, allograph_variation)
+    bend = (pull[:, None] * usual + variation[:, None] * varied[:, 0]).astype(np.float32)
+    points = start.points + codec.decode(bend, start.pieces)
+    if (rare := ~alphabet.LOWER_CASE[start.token]).any():
+        points[rare] = _keep_form(start.points[rare], points[rare], start.token[rare])
+    bent = Shapes(points, start.token, start.pieces, start.joined_in, start.exit_piece)
+    return shorten_tails(bent, joined_in, style.habits.longest_link)
+
+
+def _keep_form(template: Array, bent: Array, token: Array) -> Array:
+    """Take a bend's size and place, and some of its change of form, unless that is a tangle."""
+    (low, size), (new_low, new_size) = (
+        (points.min(1, keepdims=True), np.ptp(points, axis=1, keepdims=True)) for points in (template, bent)
+    )
+    boxed = (template - low - size / 2) * np.clip(new_size / (size + 1e-6), *BOX_SCALES) + new_low + new_size / 2
+    sound = 1 / (1 + (((bent - boxed) ** 2).sum(2).mean(1) / TANGLE**2) ** 2)
+    return template + sound[:, None, None] * (
+        BOX_TRUST[token, None, None] * (boxed - template) + FORM_TRUST * (bent - boxed)
+    )
