@@ -28,6 +28,7 @@ from inkpad.training.corpus import read_corpus
 BLENDED = 12
 WRITER_LETTERS, LEAST_SMALL_LETTERS = 300, 120
 QUALITY_WEIGHT = 1.5
+EXAGGERATION = 1.4  # Blending pulls every hand towards the same plain average; this pushes them apart again.
 TEXT = """Seven jovial walkers quietly fixed the big camp stove,
 then dozed by the river while evening fell over the hills.
 A brisk squall just woke my lazy dog, so he pawed five boxes.
@@ -41,10 +42,10 @@ Salt Tea Udon Vanilla Walnuts Xmas Yams Zest
 # What each hand leans towards: the share of letters that join, the slant, and the width of a small letter.
 WANTED = {
     "demo-print": (0.0, 0.0, 0.75),
-    "demo-round": (0.05, -0.1, 1.05),
-    "demo-italic": (0.05, 0.4, 0.7),
-    "demo-mixed": (0.45, 0.15, 0.95),
-    "demo-casual": (0.4, 0.4, 1.2),
+    "demo-round": (0.1, -0.2, 1.15),
+    "demo-italic": (0.0, 0.45, 0.6),
+    "demo-mixed": (0.55, 0.15, 1.0),
+    "demo-casual": (0.65, 0.45, 1.35),
     "demo-cursive": (0.95, 0.5, 1.3),
     "demo-upright": (0.9, 0.0, 1.2),
 }
@@ -85,8 +86,9 @@ def blended_ink(writers: list[Writer], traits: tuple[float, float, float]) -> li
     chosen = [writers[index] for index in np.argsort(costs)[:BLENDED]]
     habits = Habits(*np.mean([astuple(writer.habits) for writer in chosen], axis=0).tolist())
     habits = replace(habits, word_gap=min(habits.word_gap, habits.letter_gap + 1.1))
-    style = make_style(np.mean([writer.vector for writer in chosen], axis=0), habits, current_models())
-    [sheet] = compose(TEXT, style, Page("none"), neatness=0.6, seed=0, models=current_models())
+    blend, average = (np.mean([writer.vector for writer in group], axis=0) for group in (chosen, writers))
+    style = make_style(average + EXAGGERATION * (blend - average), habits, current_models())
+    [sheet] = compose(TEXT, style, Page("none"), neatness=0.9, seed=0, models=current_models())
     return [Sample(line.text, Ink(line.ink.xy.astype(float).round(2), line.ink.ends)) for line in sheet.lines]
 
 

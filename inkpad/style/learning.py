@@ -15,13 +15,10 @@ from inkpad.style.extraction import Row, cut_sample, standardise
 from inkpad.style.glyphs import Allographs, Glyphs, Shapes
 from inkpad.style.guidelines import Zones
 from inkpad.style.habits import Habits, measure_habits
-from inkpad.style.picture import ink_per_step, picture
+from inkpad.style.quality import BATCH, judge_glyphs
 from inkpad.style.style import Style, Templates
 
-BATCH = 1024
 LEAST_CONFIDENCE = -2.5  # As in training: below it a glyph is probably another letter.
-LEGIBILITY_WEIGHT, CONFIDENCE_WEIGHT, SIZE_WEIGHT = 0.7, 0.7, 3.0
-SIZE_TOLERANCE = 0.15  # x-heights by which a letter's top or bottom may stray at no cost.
 LEAST_QUALITY = -4.5
 MOST_OWN = 5  # Kept for each character and way of joining.
 ALLOGRAPH_LEGIBILITY_WEIGHT, BLOCK_WEIGHT = 4.0, 4.0
@@ -75,17 +72,7 @@ def _best_of_each_kind(shapes: Shapes, score: Array, most: int) -> tuple[Array, 
 
 
 def _own_templates(glyphs: Glyphs, models: Models) -> Templates:
-    legibility = np.concatenate(
-        [
-            models.run(
-                "reader", pictures=picture(part.points, ink_per_step(part.points, part.pieces)), token=part.token
-            )[0]
-            for part in glyphs.batches(BATCH)
-        ]
-    )
-    quality = (
-        LEGIBILITY_WEIGHT * legibility + CONFIDENCE_WEIGHT * glyphs.confidence - SIZE_WEIGHT * _odd_size(glyphs, models)
-    )
+    quality = judge_glyphs(glyphs, _allographs(models), models)
     glyphs, quality = glyphs[quality > LEAST_QUALITY], quality[quality > LEAST_QUALITY]
     rows, counts = _best_of_each_kind(glyphs, quality, MOST_OWN)
     columns = {
@@ -95,22 +82,6 @@ def _own_templates(glyphs: Glyphs, models: Models) -> Templates:
     return Templates(
         **columns, own=np.ones(len(rows), bool), likelihood=likelihood, blockiness=0 * likelihood, quality=quality[rows]
     )
-
-
-def _odd_size(glyphs: Glyphs, models: Models) -> Array:
-    """How far each glyph's bottom and top are from where this writer usually has them."""
-    allographs = _allographs(models)
-    heights, common = (
-        np.column_stack([s.points[..., 1].min(1), s.points[..., 1].max(1)]) for s in (glyphs, allographs)
-    )
-    oddness = np.zeros(len(glyphs))
-    for token in np.intersect1d(glyphs.token, allographs.token):
-        rows = glyphs.token == token
-        usual = np.median(np.vstack([heights[rows], np.median(common[allographs.token == token], axis=0)]), axis=0)
-        oddness[rows] = np.maximum(np.abs(heights[rows] - usual) - SIZE_TOLERANCE, 0).sum(1) / max(
-            1, usual[1] - usual[0]
-        )
-    return oddness
 
 
 def _allographs(models: Models) -> Allographs:

@@ -16,7 +16,7 @@ SEAM_REACH = 0.6  # Length of line, in x-heights, that bends to meet a neighbour
 BODY_CLEARANCE = 0.12  # Joined letters are drawn apart until their bodies have this much room.
 MOST_SEAM_STRETCH = 0.6
 OUT_OF_REACH = 100.0
-BOXED_GAP, BOX_SHARE = 0.38, 0.55  # The least gap beside a box, and how much of a gap must lie between two boxes.
+BOXED_GAP, BOX_SHARE = 0.42, 0.62  # The least gap beside a box, and how much of a gap must lie between two boxes.
 TOLERANCE = 0.003  # x-heights by which dropping points may move a line.
 
 
