@@ -3,6 +3,7 @@
 Units are x-heights, y up. "|" lifts the pen; a point given twice is a corner.
 """
 
+import functools
 from typing import NamedTuple
 
 import numpy as np
@@ -78,8 +79,9 @@ SIGNS = {
 }
 
 
+@functools.cache
 def draw(path: str) -> Shapes:
-    """One glyph."""
+    """One glyph, shared between callers: do not change it in place."""
     strokes = [np.array([point.split(",") for point in stroke.split()], float) for stroke in path.split("|")]
     xy: Array = np.concatenate(strokes)
     piece = np.repeat(np.arange(len(strokes)), [len(stroke) for stroke in strokes])

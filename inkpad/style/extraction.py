@@ -16,6 +16,7 @@ from inkpad.style.trace import frame_features, trace_ink
 
 MOST_SAMPLE_LETTERS = 1000  # A page. Aligning costs the square of a sample's length.
 LEAST_SAMPLE_CONFIDENCE = -2.6
+LEAST_GLYPH_CONFIDENCE = -2.5  # Below it a glyph is probably another letter.
 SLANT_LETTERS = 10  # A row needs this many letters before its own slant counts as much as the writer's.
 
 # Frame features to (log probabilities, log prior).

@@ -11,14 +11,13 @@ from inkpad.runtime.models import Models
 from inkpad.style import alphabet
 from inkpad.style import glyphs as codec
 from inkpad.style.drawings import SIGNS, draw
-from inkpad.style.extraction import Row, cut_sample, standardise
+from inkpad.style.extraction import LEAST_GLYPH_CONFIDENCE, Row, cut_sample, standardise
 from inkpad.style.glyphs import Allographs, Glyphs, Shapes
 from inkpad.style.guidelines import Zones
 from inkpad.style.habits import Habits, measure_habits
 from inkpad.style.quality import BATCH, judge_glyphs
 from inkpad.style.style import Style, Templates
 
-LEAST_CONFIDENCE = -2.5  # As in training: below it a glyph is probably another letter.
 LEAST_QUALITY = -4.5
 MOST_OWN = 5  # Kept for each character and way of joining.
 ALLOGRAPH_LEGIBILITY_WEIGHT, BLOCK_WEIGHT = 4.0, 4.0
@@ -34,7 +33,7 @@ def read_sample(sample: Sample, number: int, models: Models) -> list[Row]:
 def learn_style(rows: Sequence[Row], models: Models) -> Style:
     writing = standardise(rows, Zones(models.letters["height"], models.letters["spread"]))
     known = writing.glyphs[writing.glyphs.token != alphabet.OTHER]
-    sure = known[known.confidence >= min(LEAST_CONFIDENCE, known.confidence.max())]
+    sure = known[known.confidence >= min(LEAST_GLYPH_CONFIDENCE, known.confidence.max())]
     return make_style(writer_vector(sure, models), measure_habits(writing), models, _own_templates(sure, models))
 
 

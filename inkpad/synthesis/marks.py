@@ -1,6 +1,5 @@
 """Makes accented letters and signs from the plain letters that the generator wrote."""
 
-import functools
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -18,8 +17,6 @@ LOOPED_BELOW = token_mask("gjy")  # Their last stroke rises even when it joins n
 STACK_OVERLAP = 0.14
 # How much a mark varies: in x and y, as a stretch and as a shift.
 STRETCH_SPREAD, SHIFT_SPREAD = 0.07, np.array([0.04, 0.025])
-
-_drawn = functools.cache(draw)
 
 
 def reshape(letters: Shapes, parts: Mapping[int, Part]) -> None:
@@ -45,7 +42,7 @@ def add_marks(letters: Shapes, word: Array, parts: Mapping[int, Part], noise: Ar
         body = _body(letters, index)
         edges = [float(body[:, 1].min()), float(body[:, 1].max())]
         for mark in map(MARKS.__getitem__, part.marks):
-            shape = _drawn(mark.path)
+            shape = draw(mark.path)
             points = (
                 shape.points * (1 + STRETCH_SPREAD * noise[index, :2]) + SHIFT_SPREAD * noise[index, 2:4] * mark.stacks
             )

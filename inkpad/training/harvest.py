@@ -12,7 +12,7 @@ from tqdm import tqdm
 from inkpad.errors import InkError, ModelError
 from inkpad.ink.ink import Array
 from inkpad.style import alphabet
-from inkpad.style.extraction import Row, Scorer, cut_sample, standardise
+from inkpad.style.extraction import LEAST_GLYPH_CONFIDENCE, Row, Scorer, cut_sample, standardise
 from inkpad.style.glyphs import Glyphs
 from inkpad.style.guidelines import Zones
 from inkpad.training.corpus import Record
@@ -20,7 +20,6 @@ from inkpad.training.corpus import Record
 MOST_WRITER_LETTERS = 5000
 MOST_LONE_COPIES = 2  # Of one character written alone by one writer: it has no baseline or neighbours to teach.
 ZONE_ROWS = 12  # Rows a writer that the zones are measured on.
-LEAST_CONFIDENCE = -2.5
 LARGEST_GLYPH = 5.0  # x-heights from the origin.
 
 # Bottom and top as taught in school; the corpus corrects them.
@@ -60,7 +59,9 @@ def harvest(records: Sequence[Record], score: Scorer) -> tuple[Harvest, Zones]:
         tables.append(Harvest(**vars(cut), writer=np.full(len(cut), writer), alone=alone))
     everything = Harvest.join(tables)
     sane = np.abs(everything.points).max((1, 2)) < LARGEST_GLYPH
-    return everything[sane & (everything.confidence > LEAST_CONFIDENCE) & (everything.token != alphabet.OTHER)], zones
+    return everything[
+        sane & (everything.confidence > LEAST_GLYPH_CONFIDENCE) & (everything.token != alphabet.OTHER)
+    ], zones
 
 
 def _balanced(records: Sequence[Record]) -> list[Record]:
