@@ -130,7 +130,7 @@ def test_a_damaged_hand_is_not_enrolled_over(mine, samples, home, run):
 
 def test_a_newer_format_is_left_alone(mine, home):
     rewrite(
-        home / "hands/mine.hand", lambda m: m | {"hand.json": m["hand.json"].replace(b'"version": 1', b'"version": 2')}
+        home / "hands/mine.hand", lambda m: m | {"hand.json": m["hand.json"].replace(b'"version": 2', b'"version": 3')}
     )
     with pytest.raises(HandError, match="newer inkpad"):
         Hand.load("mine")

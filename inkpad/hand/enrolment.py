@@ -85,7 +85,7 @@ def add_samples(record: Record, samples: Sequence[Sample], models: Models) -> tu
     sessions = [*record.sessions, Session(now, tuple(fresh))] if fresh else record.sessions
     _check_size(sessions)
     better = {
-        old: Sample(new.text, old.ink)
+        old: replace(old, text=new.text)
         for new, old in repeats
         if len(new.ink.xy) == len(old.ink.xy) and new.text != old.text and learner.fit(new) > learner.fit(old)
     }
@@ -93,7 +93,7 @@ def add_samples(record: Record, samples: Sequence[Sample], models: Models) -> tu
     report = Report(len(fresh) - len(set_aside), len(repeats) - len(better), len(better), set_aside)
     if report.added or better:
         mended = (replace(old, samples=tuple(better.get(sample, sample) for sample in old.samples)) for old in sessions)
-        return learner.with_style(Record(tuple(mended))), report
+        return learner.with_style(record.with_sessions(mended)), report
     if any(learner.fit(old) > -np.inf for _, old in repeats):
         return record, report
     others = f" (nor could the other {len(samples) - 1} be used)" if samples[1:] else ""

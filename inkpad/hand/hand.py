@@ -178,7 +178,7 @@ class Hand:
                 raise HandError(f"{self.name!r} has no session {number}; it has {len(record.sessions)}")
             sessions = list(record.sessions)
             sessions[number - 1] = replace(sessions[number - 1], excluded=excluded)
-            return Record(tuple(sessions))
+            return record.with_sessions(sessions)
 
         return self._change(self.name, self._store, mark)
 

@@ -69,9 +69,34 @@ class Ink:
         return Ink(self.xy[start:stop], ends, {name: values[start:stop] for name, values in self.channels.items()})
 
 
+@dataclass(frozen=True)
+class Guides:
+    """The lines that a sample was written to, in its ink's coordinates."""
+
+    baseline_mm: float
+    x_height_mm: float
+
+
+@dataclass(frozen=True)
+class Clipping:
+    """The piece of paper that a sample was traced from, placed in its ink's coordinates."""
+
+    png: bytes  # RGBA: the cleaned crop, with the share of each pixel that ink covers as alpha.
+    left_mm: float
+    top_mm: float
+    width_mm: float
+    height_mm: float
+    colour: str  # Of the ink, as #rrggbb.
+    pen_mm: float
+    density: float  # 0 to 1
+
+
 @dataclass(frozen=True, eq=False)
 class Sample:
     """A word, a line or a few lines of ink, and what they say."""
 
     text: str
     ink: Ink
+    struck: tuple[tuple[int, int], ...] = ()  # Start and stop points of letters that the person struck out.
+    guides: Guides | None = None
+    clipping: Clipping | None = None

@@ -134,9 +134,11 @@ def _stack(lines: list[Line], paragraphs: list[int], style: Style, page: Page, r
             raise SettingError("a line is taller than the page; use smaller writing or margins, or larger paper")
         baseline = max(baseline + pitch * max(skipped, 1), top + rise)
         baseline = max([baseline, *(_clear_of(above, line, page) for above in sheets[-1][-2:])])
+        if page.rule_mm:
+            baseline = (sheets[-1][-1].baseline_mm if sheets[-1] else top) + page.rule_mm * max(skipped, 1)
         if baseline + fall > height - bottom:
             sheets += [[]] if sheets[-1] else []
-            baseline = min(top + max(ascent, rise), height - bottom - fall)
+            baseline = min(top + (page.rule_mm or max(ascent, rise)), height - bottom - fall)
             if len(sheets) > MOST_SHEETS:
                 raise SettingError(f"the text needs more than {MOST_SHEETS:,} pages; split it, or write smaller")
         line.ink.xy[:, 1] += baseline

@@ -41,11 +41,14 @@ class Page:
     align: Align = "left"
     colour: str = "#1b2a57"
     pen_mm: float | None = None
+    rule_mm: float | None = None  # On ruled paper: baselines lie whole multiples of this below the top margin.
 
     def __post_init__(self) -> None:
         check_range("the writing size", self.size_mm, 0.5, 100, " mm")
         check_range("the line spacing", self.line_spacing, 0.5, 5)
         check_range("the pen width", self.pen_width_mm, 0.02, 20, " mm")
+        if self.rule_mm is not None:
+            check_range("the distance between rules", self.rule_mm, 2, 200, " mm")
         for margin in self.margins_mm:
             check_range("a margin", margin, 0, PAPER_SIDE_MM[1], " mm")
         if self.align not in get_args(Align):

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from inkpad.ink.ink import Ink
+from inkpad.ink.ink import Clipping, Ink
 
 
 @dataclass(frozen=True)
@@ -13,12 +13,21 @@ class PlacedWord:
     spaced: bool  # False where it carries on from the word before.
 
 
+@dataclass(frozen=True)
+class Pasted:
+    """Real ink from paper. Formats that hold pictures show it in place of these strokes of its line."""
+
+    clipping: Clipping
+    strokes: range
+
+
 @dataclass(frozen=True, eq=False)
 class Line:
     text: str
     ink: Ink
     baseline_mm: float
     words: tuple[PlacedWord, ...]
+    pasted: tuple[Pasted, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
