@@ -76,6 +76,26 @@ def cut_letters(trace: Trace, text: Array, letter_of_frame: Array) -> list[Lette
     return letters
 
 
+def cut_as_labelled(trace: Trace, text: Array, owner: Array) -> list[Letter]:
+    """As `cut_letters`, given the letter of each point of the trace; a point outside the text belongs to none."""
+    letters, latest = [Letter(int(token), [], []) for token in text], -1
+    for start, stop in zip(*geometry.runs(trace.stroke), strict=True):
+        previous = None
+        for first, last in zip(*geometry.runs(owner[start:stop]), strict=True):
+            index = int(owner[start + first])
+            if 0 <= index < len(text):
+                letter, added_later = letters[index], index < latest and bool(letters[index].pieces)
+                points = np.arange(start + first, min(start + last + 1, stop))
+                (letter.marks if added_later else letter.pieces).append(points)
+                if previous == index - 1 >= 0 and letters[index - 1].pieces and len(letter.pieces) == 1:
+                    letters[index - 1].joined_out = letter.joined_in = True
+                latest = max(latest, index)
+            previous = index
+    for letter in letters:
+        _lift_dot(letter, trace.xy)
+    return letters
+
+
 def _share_stroke(letters: list[Letter], start: int, owner: Array, points_of_letter: Array) -> None:
     cuts = [0, *(np.flatnonzero(owner[1:] != owner[:-1]) + 1).tolist(), len(owner)]
     owners = owner[cuts[:-1]].tolist()

@@ -9,18 +9,30 @@ from inkpad.errors import InkError
 from inkpad.ink import geometry
 from inkpad.ink.ink import Array, Sample
 from inkpad.style import alphabet, glyphs, spelling, viterbi
-from inkpad.style.cutting import cut_letters
+from inkpad.style.cutting import Letter, cut_as_labelled, cut_letters
 from inkpad.style.glyphs import Glyphs
 from inkpad.style.guidelines import Guidelines, Zones, fit_guidelines, measure_slant
-from inkpad.style.trace import frame_features, trace_ink
+from inkpad.style.trace import POINTS_PER_FRAME, Trace, frame_features, trace_ink
 
 MOST_SAMPLE_LETTERS = 1000  # A page. Aligning costs the square of a sample's length.
 LEAST_SAMPLE_CONFIDENCE = -2.6
 LEAST_GLYPH_CONFIDENCE = -2.5  # Below it a glyph is probably another letter.
+LETTER_CHANNEL = "LETTER"  # Each point's index among the text's non-space characters, or -1.
+LEAST_LABELLED_CONFIDENCE = -1.5  # Given cuts outrank the aligner, which doubts any unusual stroke order.
 SLANT_LETTERS = 10  # A row needs this many letters before its own slant counts as much as the writer's.
 
 # Frame features to (log probabilities, log prior).
 Scorer = Callable[[Array], Sequence[Array]]
+
+
+@dataclass(frozen=True, eq=False)
+class Origin:
+    """Where in its sample a glyph was found. Ranges are start and stop points of the raw ink."""
+
+    letter: int  # Index among the text's non-space characters.
+    body: tuple[int, int]
+    strokes: list[tuple[int, int]]
+    struck: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +42,7 @@ class Row:
     glyphs: Glyphs
     heights: Array  # (letters, 2) bottom and top of each body
     unit_mm: float
+    origins: list[Origin]
 
     @property
     def x(self) -> Array:
@@ -52,6 +65,7 @@ def cut_sample(sample: Sample, number: int, score: Scorer) -> list[Row]:
     typed = spelling.visible(sample.text).split()
     words = [spelling.bases(word) for word in typed]
     text = alphabet.tokens("".join(words))
+    parts = np.array([len(spelling.parts_of(character)) for character in "".join(typed)])
     # An accented letter is found by its base, but must not be taken for it.
     kept_as = text.copy()
     kept_as[list(spelling.changed_parts("".join(typed)))] = alphabet.OTHER
@@ -62,15 +76,16 @@ def cut_sample(sample: Sample, number: int, score: Scorer) -> list[Row]:
     if (kept_as == alphabet.OTHER).mean() > 0.7:
         raise InkError("most of its characters are ones that inkpad cannot learn")
     trace = trace_ink(sample.ink, len(text))
-    features = frame_features(trace.path)
-    if not viterbi.can_align(len(features), len(text)):
-        raise InkError("there is too little ink for its text")
-    scores, log_prior = score(features)
-    [alignment] = viterbi.align([scores], [text], [viterbi.pen_lifts(trace.path)], log_prior)
-    if alignment.confidence.mean() < LEAST_SAMPLE_CONFIDENCE:
-        unread = (alignment.confidence < LEAST_SAMPLE_CONFIDENCE).sum()
-        raise InkError(f"the ink does not read as its text ({unread} of {len(text)} letters were not found)")
-    letters = cut_letters(trace, kept_as, alignment.letter)
+    character_of = np.repeat(np.arange(len(parts)), parts)
+    if LETTER_CHANNEL in sample.ink.channels:
+        kept_as[parts[character_of] > 1] = alphabet.OTHER  # Such a label does not tell the parts of "æ" apart.
+        labels = sample.ink.channels[LETTER_CHANNEL][trace.source]
+        within = (labels >= 0) & (labels < len(parts))
+        owner = np.where(within, np.searchsorted(character_of, np.rint(labels)), -1)
+        letters, confidence = cut_as_labelled(trace, kept_as, owner), _labelled_confidence(trace, text, owner, score)
+    else:
+        alignment = _align(trace, text, score)
+        letters, confidence = cut_letters(trace, kept_as, alignment.letter), alignment.confidence
     inked = np.array([letter.has_ink() for letter in letters])
     if not (inked & (kept_as != alphabet.OTHER)).any():
         raise InkError("none of its letters were found")
@@ -88,14 +103,41 @@ def cut_sample(sample: Sample, number: int, score: Scorer) -> list[Row]:
         exit_piece=np.array([letter.exit_piece() for letter in letters]),
         before=before[inked],
         after=after[inked],
-        confidence=alignment.confidence[inked],
+        confidence=confidence[inked],
         sample=np.full(len(letters), number),
         gap=np.full(len(letters), np.nan, np.float32),
     )
     bodies = [letter.body for letter in letters]
     heights = np.array([(trace.xy[body, 1].min(), trace.xy[body, 1].max()) for body in bodies])
     spans = zip(*geometry.runs(trace.row[[body[0] for body in bodies]]), strict=True)
-    return [Row(found[start:stop], heights[start:stop], trace.unit_mm) for start, stop in spans]
+    origins = [_origin(*own, trace, sample) for own in zip(letters, character_of[inked].tolist(), strict=True)]
+    return [Row(found[start:stop], heights[start:stop], trace.unit_mm, origins[start:stop]) for start, stop in spans]
+
+
+def _align(trace: Trace, text: Array, score: Scorer) -> viterbi.Alignment:
+    features = frame_features(trace.path)
+    if not viterbi.can_align(len(features), len(text)):
+        raise InkError("there is too little ink for its text")
+    scores, log_prior = score(features)
+    [alignment] = viterbi.align([scores], [text], [viterbi.pen_lifts(trace.path)], log_prior)
+    if alignment.confidence.mean() < LEAST_SAMPLE_CONFIDENCE:
+        unread = (alignment.confidence < LEAST_SAMPLE_CONFIDENCE).sum()
+        raise InkError(f"the ink does not read as its text ({unread} of {len(text)} letters were not found)")
+    return alignment
+
+
+def _labelled_confidence(trace: Trace, text: Array, owner: Array, score: Scorer) -> Array:
+    letter = np.clip(owner[trace.path_source[::POINTS_PER_FRAME]], 0, len(text) - 1)
+    confidence = viterbi.confidence(score(frame_features(trace.path))[0], text, letter)
+    return np.maximum(confidence, LEAST_LABELLED_CONFIDENCE)
+
+
+def _origin(letter: Letter, index: int, trace: Trace, sample: Sample) -> Origin:
+    strokes = [(trace.source.item(own[0]), trace.source.item(own[-1]) + 1) for own in letter.pieces + letter.marks]
+    # The longest stroke stands for the body: other letters may have been written between two of them.
+    start, stop = max(strokes[: len(letter.pieces) or None], key=lambda span: span[1] - span[0])
+    middle = (start + stop - 1) // 2
+    return Origin(index, (start, stop), strokes, any(low <= middle < high for low, high in sample.struck))
 
 
 def standardise(rows: Sequence[Row], zones: Zones) -> Writing:

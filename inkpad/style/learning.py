@@ -5,13 +5,14 @@ from dataclasses import fields
 
 import numpy as np
 
+from inkpad.errors import HandError
 from inkpad.ink import geometry
 from inkpad.ink.ink import Array, Sample
 from inkpad.runtime.models import Models
 from inkpad.style import alphabet
 from inkpad.style import glyphs as codec
 from inkpad.style.drawings import SIGNS, draw
-from inkpad.style.extraction import LEAST_GLYPH_CONFIDENCE, Row, cut_sample, standardise
+from inkpad.style.extraction import LEAST_GLYPH_CONFIDENCE, Row, Writing, cut_sample, standardise
 from inkpad.style.glyphs import Allographs, Glyphs, Shapes
 from inkpad.style.guidelines import Zones
 from inkpad.style.habits import Habits, measure_habits
@@ -31,10 +32,26 @@ def read_sample(sample: Sample, number: int, models: Models) -> list[Row]:
 
 
 def learn_style(rows: Sequence[Row], models: Models) -> Style:
+    writing, sure = _study(rows, models)
+    glyphs = writing.glyphs[sure]
+    return make_style(writer_vector(glyphs, models), measure_habits(writing), models, _own_templates(glyphs, models)[0])
+
+
+def used_glyphs(rows: Sequence[Row], models: Models) -> Array:
+    """The places, among the rows' glyphs in turn, of those that `learn_style` makes templates of."""
+    writing, sure = _study(rows, models)
+    return sure[_own_templates(writing.glyphs[sure], models)[1]]
+
+
+def _study(rows: Sequence[Row], models: Models) -> tuple[Writing, Array]:
+    """The writing, and the places of the glyphs to learn from."""
     writing = standardise(rows, Zones(models.letters["height"], models.letters["spread"]))
-    known = writing.glyphs[writing.glyphs.token != alphabet.OTHER]
-    sure = known[known.confidence >= min(LEAST_GLYPH_CONFIDENCE, known.confidence.max())]
-    return make_style(writer_vector(sure, models), measure_habits(writing), models, _own_templates(sure, models))
+    struck = np.array([origin.struck for row in rows for origin in row.origins])
+    known = np.flatnonzero((writing.glyphs.token != alphabet.OTHER) & ~struck)
+    if not len(known):
+        raise HandError("the hand would have no usable ink: every letter is struck out")
+    confidence = writing.glyphs.confidence[known]
+    return writing, known[confidence >= min(LEAST_GLYPH_CONFIDENCE, confidence.max())]
 
 
 def writer_vector(glyphs: Shapes, models: Models) -> Array:
@@ -70,17 +87,19 @@ def _best_of_each_kind(shapes: Shapes, score: Array, most: int) -> tuple[Array, 
     return rows, np.bincount(kind)[kind[rows]]
 
 
-def _own_templates(glyphs: Glyphs, models: Models) -> Templates:
+def _own_templates(glyphs: Glyphs, models: Models) -> tuple[Templates, Array]:
+    """The templates, and the rows of `glyphs` that they are."""
     quality = judge_glyphs(glyphs, _allographs(models), models)
-    glyphs, quality = glyphs[quality > LEAST_QUALITY], quality[quality > LEAST_QUALITY]
-    rows, counts = _best_of_each_kind(glyphs, quality, MOST_OWN)
+    sound = np.flatnonzero(quality > LEAST_QUALITY)
+    best, counts = _best_of_each_kind(glyphs[sound], quality[sound], MOST_OWN)
+    rows = sound[best]
     columns = {
         name: column for name, column in vars(glyphs[rows]).items() if name not in ("confidence", "sample", "gap")
     }
     likelihood = np.log(counts / np.minimum(counts, MOST_OWN))
     return Templates(
         **columns, own=np.ones(len(rows), bool), likelihood=likelihood, blockiness=0 * likelihood, quality=quality[rows]
-    )
+    ), rows
 
 
 def _allographs(models: Models) -> Allographs:

@@ -53,7 +53,7 @@ def align(scores: Sequence[Array], texts: Sequence[Array], lifts: Sequence[Array
     found = []
     for score, text, start, stop in zip(scores, texts, edges[:-1], edges[1:], strict=True):
         letter = _backtrack(best[: len(score), :, start:stop], reward[:, start:stop])
-        found.append(Alignment(letter, _confidence(score, text, letter)))
+        found.append(Alignment(letter, confidence(score, text, letter)))
     return found
 
 
@@ -92,7 +92,8 @@ def _backtrack(best: Array, reward: Array) -> Array:
     return letters
 
 
-def _confidence(score: Array, text: Array, letter: Array) -> Array:
+def confidence(score: Array, text: Array, letter: Array) -> Array:
+    """(letters,) mean log probability of each letter over its frames."""
     known = np.minimum(text, OTHER - 1)[letter]
     own = np.exp(score.reshape(len(score), OTHER, STATES)[np.arange(len(score)), known]).sum(1)
     mean = np.bincount(letter, np.log(own + 1e-6), len(text)) / np.maximum(np.bincount(letter, minlength=len(text)), 1)
