@@ -1,0 +1,1 @@
+"""Pen tablets, live or replayed, as one stream of 100 Hz samples."""
