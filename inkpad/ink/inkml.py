@@ -9,7 +9,7 @@ from defusedxml import DefusedXmlException, ElementTree
 from inkpad.errors import InkError
 from inkpad.ink.ink import Ink, Sample
 from inkpad.ink.inkml_values import decode_trace
-from inkpad.ink.segments import Segment, Span, samples_of
+from inkpad.ink.segments import UNLABELLED, Segment, Span, samples_of
 
 # To millimetres and milliseconds. Ink in other units keeps its numbers: enrolment does not depend on size.
 UNITS = {"m": 1000.0, "cm": 10.0, "mm": 1.0, "in": 25.4, "pt": 25.4 / 72, "pc": 25.4 / 6, "himetric": 0.01, "s": 1000.0}
@@ -67,10 +67,13 @@ class _Reader:
         # Many tools declare one format and never refer to it.
         self._read_traces(self.root, next(iter(self.formats.values())) if len(self.formats) == 1 else _Format())
         groups = [element for element in self.root.iter() if element.tag in ("ink", *INK_TAGS)]
-        labelled = [(text, element) for element in groups if (text := _label(element))]
-        return samples_of(
-            self.strokes, [Segment(text, self._flatten(self._select(element))) for text, element in labelled]
-        )
+        marks = [(_label(group), group.find(f"annotation[@type='{UNLABELLED}']") is not None) for group in groups]
+        segments = [
+            Segment(text, self._flatten(self._select(group)), unlabelled)
+            for group, (text, unlabelled) in zip(groups, marks, strict=True)
+            if text or unlabelled
+        ]
+        return samples_of(self.strokes, segments)
 
     def _step(self, children: int = 0) -> None:
         self.steps += 1 + children // 16  # Passing over a child costs far less than visiting it.

@@ -10,6 +10,7 @@ from inkpad.ink.ink import Ink, Sample
 
 LONG_LABEL = 200  # Characters. A longer segment is used only where its lines or words have no labels.
 MOST_LAYERS = 20  # Of labels over the same ink: page, line, word, letter and a few to spare.
+UNLABELLED = "UNLABELLED"  # That mark: an annotation type in InkML, and a level in UNIPEN.
 
 # A stroke's number, and the start and stop of a run of its points.
 Span = tuple[int, int, int]
@@ -19,6 +20,7 @@ Span = tuple[int, int, int]
 class Segment:
     text: str
     spans: Sequence[Span]
+    unlabelled: bool = False  # Marked as a sample of its own, though it has no text.
 
     @property
     def points(self) -> int:
@@ -30,7 +32,7 @@ def samples_of(strokes: Sequence[Ink], segments: Sequence[Segment]) -> list[Samp
 
     With no label anywhere, all the ink is one sample with no text.
     """
-    labelled = [segment for segment in segments if segment.text.strip() and segment.spans]
+    labelled = [segment for segment in segments if (segment.text.strip() or segment.unlabelled) and segment.spans]
     if not labelled:
         return [Sample("", Ink.join(strokes))] if strokes else []
     if sum(segment.points for segment in labelled) > MOST_LAYERS * sum(len(stroke.xy) for stroke in strokes):

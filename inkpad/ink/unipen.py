@@ -7,7 +7,7 @@ import numpy as np
 
 from inkpad.errors import InkError
 from inkpad.ink.ink import Ink, Sample
-from inkpad.ink.segments import Segment, Span, samples_of
+from inkpad.ink.segments import UNLABELLED, Segment, Span, samples_of
 
 _KEYWORD = re.compile(r"(?:^|[\r\n])[ \t]*\.([A-Za-z][A-Za-z_0-9]+)")
 _SEGMENT = re.compile(r'\s*\S+\s+([\d:,\s?-]*)[^"]*(?:"((?:[^"\\]|\\.)*)")?', re.DOTALL)
@@ -15,6 +15,7 @@ _RANGE = re.compile(r"(\d{1,12})(?::(\d{1,12}))?(?:-(\d{1,12})(?::(\d{1,12}))?)?
 CHANNEL_NAMES = {"P": "F"}  # To InkML's names.
 RESOLUTIONS = {f"{axis}_POINTS_PER_{unit}": (axis, mm) for axis in "XY" for unit, mm in (("MM", 1.0), ("INCH", 25.4))}
 MOST_SPANS = 1_000_000
+OWN_SOURCE = "inkpad"
 
 
 @dataclass
@@ -23,10 +24,11 @@ class _Reader:
     mm_per_point: dict[str, float] = field(default_factory=dict)
     ms_per_point: float | None = None
     clock_ms: float = 0.0
+    ours: bool = False
     strokes: list[Ink] = field(default_factory=list)
     # For each component of the current set: its stroke, or None where the pen was up.
     components: list[int | None] = field(default_factory=list)
-    waiting: list[tuple[str, str]] = field(default_factory=list)
+    waiting: list[tuple[str, str, bool]] = field(default_factory=list)
     segments: list[Segment] = field(default_factory=list)
     spans_left: int = MOST_SPANS
     writers: set[str] = field(default_factory=set)
@@ -45,15 +47,17 @@ class _Reader:
             self.ms_per_point = 1000 / rate
         elif keyword == "SEGMENT" and (found := _SEGMENT.match(body)):
             label = re.sub(r"\\(.)", lambda escape: " " if escape[1] in "nt" else escape[1], found[2] or "")
-            self.waiting.append((label, found[1]))
+            self.waiting.append((label, found[1], body.split()[0] == UNLABELLED))
         elif keyword == "START_SET":
             self.end_set()
+        elif keyword == "DATA_SOURCE":
+            self.ours = body.strip() == OWN_SOURCE
         elif keyword == "WRITER_ID":
             self.writers.add(body.strip())
 
     def end_set(self) -> None:
         """A segment may come before its ink, so segments are resolved when their set ends."""
-        self.segments += [Segment(label, self._spans(ranges)) for label, ranges in self.waiting]
+        self.segments += [Segment(label, self._spans(ranges), mark) for label, ranges, mark in self.waiting]
         self.components, self.waiting = [], []
 
     def _component(self, body: str, down: bool) -> None:
@@ -64,7 +68,7 @@ class _Reader:
         except ValueError:
             raise InkError(f"a stroke's values are not rows of the numbers {' '.join(self.columns)}") from None
         channels = {CHANNEL_NAMES.get(name, name): column for name, column in zip(self.columns, rows.T, strict=True)}
-        if self.ms_per_point:
+        if self.ms_per_point and not self.ours:
             if len(ticks := np.diff(channels.get("T", [0]))) and np.median(ticks) > 300 * self.ms_per_point:
                 channels["T"] = channels["T"] / 1000  # Some tools write microseconds.
             channels.setdefault("T", self.clock_ms + self.ms_per_point * np.arange(len(rows)))

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from inkpad.tablet import hardware as hw
+from inkpad.tablet.calibration import Calibration
 from inkpad.tablet.event_node import EventNode
 from inkpad.tablet.hardware import Axis, Description, Source, TabletError
 from inkpad.tablet.profiles import Profile, Transport, fits, load_profiles, profile_for
@@ -61,6 +62,25 @@ def survey() -> Survey:
     if refused := [no_permission(device) for device in devices if not device.permitted]:
         return Survey(devices, refused[0].problem, refused[0].remedy)
     return Survey(devices, "" if devices else NO_TABLET)
+
+
+def measure(device: Device) -> str:
+    """Open a device for a moment, and say what it offers or what is wrong."""
+    if not device.permitted:
+        return "No permission."
+    try:
+        source, profile = open_device(device, load_profiles(), threading.Event())
+        source.close()
+        surface = Calibration(source.description, profile).surface
+    except TabletError as error:
+        return str(error)
+    extras = {
+        "pressure": hw.ABS_PRESSURE in source.description.axes,
+        "tilt": hw.ABS_TILT_X in source.description.axes,
+        "eraser": hw.BTN_TOOL_RUBBER in source.description.keys,
+    }
+    size = f"{surface.width_mm:.0f} x {surface.height_mm:.0f} mm {'screen' if surface.direct else 'tablet'}"
+    return ", ".join([size, *(name for name, present in extras.items() if present)])
 
 
 def find_devices(profiles: Sequence[Profile]) -> list[Device]:
