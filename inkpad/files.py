@@ -5,6 +5,7 @@ import os
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import chain, count
 from pathlib import Path
 from typing import IO, Any
 
@@ -47,6 +48,28 @@ def read_stream(stream: IO[bytes], name: str, most_bytes: int) -> bytes:
 def read_bytes(path: PathLike, most_bytes: int) -> bytes:
     with reporting(f"read {path}"), open(path, "rb") as stream:
         return read_stream(stream, str(path), most_bytes)
+
+
+def read_afresh(path: Path, most_bytes: int) -> bytes:
+    """Read from the medium itself where the system allows, not from its memory of what was written."""
+    with reporting(f"read {path}"), open(path, "rb") as stream:
+        if hasattr(os, "posix_fadvise"):
+            os.posix_fadvise(stream.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+        return read_stream(stream, str(path), most_bytes)
+
+
+def unused(path: Path) -> Path:
+    """`path`, or the first of `name-2`, `name-3` and so on that is free."""
+    candidates = chain([path], (path.with_stem(f"{path.stem}-{number}") for number in count(2)))
+    return next(candidate for candidate in candidates if not os.path.lexists(candidate))
+
+
+def private_folder(folder: Path) -> Path:
+    """Make it, and its parent, for the owner alone."""
+    with reporting(f"use {folder}"):
+        for each in (folder.parent, folder):
+            each.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder
 
 
 def decode(content: bytes, name: str) -> str:

@@ -6,8 +6,10 @@ import click
 
 from inkpad.cli.wording import count, coverage
 from inkpad.errors import InkpadError
+from inkpad.files import unused
 from inkpad.hand.hand import Hand
 from inkpad.hand.store import SUFFIX, Store
+from inkpad.page.phrases import mention
 
 _force = click.option("--force", is_flag=True, help="Replace the file if it exists.")
 
@@ -50,16 +52,11 @@ def show(name: str, output: Path | None, force: bool) -> None:
         size = f"{count(len(session.samples), 'sample')}, {count(session.letters, 'letter')}"
         click.echo(f"Session {number}: {session.date:%Y-%m-%d %H:%M}, {size}{', excluded' * session.excluded}")
     click.echo(coverage(hand))
-    [saved] = hand.specimen().save(output or _unused(f"{hand.name}-specimen", force), overwrite=force)
+    if hand.phrases:
+        click.echo(f"Phrases: {' '.join(mention(phrase.text) for phrase in hand.phrases)}")
+    usual = Path(f"{hand.name}-specimen.png")
+    [saved] = hand.specimen().save(output or (usual if force else unused(usual)), overwrite=force)
     click.echo(f"Specimen: {saved}")
-
-
-def _unused(stem: str, force: bool) -> Path:
-    path, number = Path(f"{stem}.png"), 1
-    while path.exists() and not force:
-        number += 1
-        path = Path(f"{stem}-{number}.png")
-    return path
 
 
 @hands.command()
@@ -73,13 +70,24 @@ def rename(name: str, new_name: str) -> None:
 @hands.command()
 @click.argument("name")
 @click.argument("file", required=False, type=Path)
+@click.option("--phrases", is_flag=True, help="Include its kept signatures and phrases.")
 @_force
-def export(name: str, file: Path | None, force: bool) -> None:
-    """Save a hand as one file (NAME.hand unless you name it), to keep safe or to move."""
+def export(name: str, file: Path | None, phrases: bool, force: bool) -> None:
+    """Save a hand as one file (NAME.hand unless you name it), to share or to move."""
     hand = Hand.load(name)
     file = file or Path(f"{hand.name}{SUFFIX}")
-    hand.export(file, overwrite=force)
+    hand.export(file, overwrite=force, phrases=phrases)
     click.echo(f"Saved {file}. Anyone who has it can write in this hand.")
+    if hand.phrases and not phrases:
+        click.echo(f"Left out {count(len(hand.phrases), 'kept phrase')}; `inkpad hands backup` saves everything.")
+
+
+@hands.command()
+@click.argument("name")
+@click.argument("folder", type=Path)
+def backup(name: str, folder: Path) -> None:
+    """Save the whole hand in a folder under today's date, and check the copy."""
+    click.echo(f"Saved and checked {Hand.load(name).back_up(folder)}.")
 
 
 @hands.command("import")

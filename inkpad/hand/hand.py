@@ -2,20 +2,25 @@
 
 import contextlib
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from datetime import date
 from functools import cached_property
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from inkpad import files
-from inkpad.errors import HandError, InkError, InkpadError
+from inkpad.errors import FileError, HandError, InkError, InkpadError
 from inkpad.export.document import Document
 from inkpad.files import PathLike
 from inkpad.hand.enrolment import Learner, Report, add_samples, style_key
 from inkpad.hand.record import MOST_BYTES, Record, Session, pack, unpack
-from inkpad.hand.store import Store, check_name, is_demo
+from inkpad.hand.store import SUFFIX, Store, check_name, is_demo
 from inkpad.ink.ink import Sample
 from inkpad.page.composing import DEFAULT_NEATNESS, compose
+from inkpad.page.phrases import Phrase, check_phrase_name, name_key, phrases_of
 from inkpad.page.settings import Page
 from inkpad.runtime.models import Models, current_models
 from inkpad.style.alphabet import CHARACTERS
@@ -32,6 +37,8 @@ SPECIMEN = (
     "< = > ? @ [ \\ ] ^ _ ` { | } ~"
 )
 SEED_RANGE = 1_000_000
+MOST_PHRASES, MOST_PHRASE_POINTS = 200, 50_000
+PEN_PER_X_HEIGHT = (0.08, 0.22)  # A pen from paper is kept within this, so that small writing does not clot.
 
 
 @dataclass(frozen=True)
@@ -67,11 +74,16 @@ class Hand:
 
     @classmethod
     def enroll(
-        cls, name: str, *ink: PathLike | Sample, text: str | None = None, store: Store | None = None
+        cls,
+        name: str,
+        *ink: PathLike | Sample,
+        text: str | None = None,
+        store: Store | None = None,
+        same_session: bool = False,
     ) -> Enrolment:
         """Make a hand from ink files or samples, or add them to the hand of that name.
 
-        `text` says what one unlabelled file reads.
+        `text` says what one unlabelled file reads. With `same_session`, the ink joins the latest session.
         """
         store, models = store or Store(), current_models()
         samples = _gather(ink, text)
@@ -81,6 +93,10 @@ class Hand:
             before = store.read(name, style_key(models)) if found else Record()
             _refuse_frozen(name, before)
             record, report = add_samples(before, samples, models)
+            if same_session and len(record.sessions) > len(before.sessions) > 0:
+                *earlier, last, new = record.sessions
+                if not last.excluded:
+                    record = replace(record, sessions=(*earlier, replace(last, samples=last.samples + new.samples)))
             if record is not before:
                 store.write(name, record)
         return Enrolment(**vars(report), hand=cls(name, record, store, models))
@@ -107,6 +123,23 @@ class Hand:
         return self._record.sessions
 
     @property
+    def record(self) -> Record:
+        return self._record
+
+    @property
+    def models(self) -> Models:
+        return self._models
+
+    @property
+    def phrases(self) -> tuple[Sample, ...]:
+        """Signatures and phrases kept verbatim. `[[its text]]` places one in any text."""
+        return self._record.phrases
+
+    @cached_property
+    def placeable_phrases(self) -> Mapping[str, Phrase]:
+        return phrases_of(self.phrases)
+
+    @property
     def frozen(self) -> bool:
         return self._record.frozen
 
@@ -121,21 +154,85 @@ class Hand:
         seen = self.seen
         return "".join(character for character in CHARACTERS if character not in seen)
 
+    def page(self, **settings: Any) -> Page:
+        """A page with these settings. A hand from paper fills in its own ink colour and pen width."""
+        used = (sample for session in self.sessions if not session.excluded for sample in session.samples)
+        if not (clippings := [sample.clipping for sample in used if sample.clipping]):
+            return Page(**settings)
+        # One real ink, not a mean of several.
+        usual = sorted(clippings, key=lambda clipping: clipping.colour)[len(clippings) // 2]
+        pen_mm = np.clip(usual.pen_mm, *np.multiply(PEN_PER_X_HEIGHT, settings.get("size_mm", Page.size_mm)))
+        own: dict[str, Any] = {"colour": usual.colour, "pen_mm": float(pen_mm)}
+        return Page(**own | settings)
+
     def write(
         self, text: str, page: Page | None = None, *, neatness: float = DEFAULT_NEATNESS, seed: int | None = None
     ) -> Document:
         """`neatness` runs from 0 (just as I write) to 1 (my best). With no `seed`, every call differs."""
-        page, seed = page or Page(), secrets.randbelow(SEED_RANGE) if seed is None else seed
-        return Document(tuple(compose(text, self.style, page, neatness, seed, self._models)), page, seed)
+        page, seed = page or self.page(), secrets.randbelow(SEED_RANGE) if seed is None else seed
+        sheets = compose(text, self.style, page, neatness, seed, self._models, self.placeable_phrases)
+        return Document(tuple(sheets), page, seed)
 
     def specimen(self) -> Document:
         """Every character, in this hand."""
         return self.write(SPECIMEN, Page("none", margin_mm=8), seed=0)
 
-    def export(self, path: PathLike, *, overwrite: bool = False) -> None:
-        """Save the whole hand, as it is now stored, in one file."""
+    def export(self, path: PathLike, *, overwrite: bool = False, phrases: bool = False) -> None:
+        """Save the hand, as it is now stored, in one file to share. Kept phrases go with it only if asked."""
         record = self._store.read(self.name, style_key(self._models))
-        files.save_file(Path(path), pack(record), overwrite=overwrite)
+        files.save_file(Path(path), pack(record if phrases else replace(record, phrases=())), overwrite=overwrite)
+
+    def back_up(self, folder: PathLike) -> Path:
+        """Save the whole hand under a new dated name in `folder`, and check it by reading it back."""
+        content = pack(self._store.read(self.name, style_key(self._models)))
+        path = files.unused(Path(folder) / f"{self.name} {date.today()}{SUFFIX}")
+        files.save_file(path, content, overwrite=False)
+        if files.read_afresh(path, MOST_BYTES) != content:
+            raise FileError(f"the backup {path} does not read back as it was written; use another folder or stick")
+        return path
+
+    def keep_phrase(self, sample: Sample) -> "Hand":
+        """Keep a signature or phrase verbatim, under its text. It is never learned from."""
+        sample = replace(sample, text=check_phrase_name(sample.text))
+        if not 1 < len(sample.ink.xy) <= MOST_PHRASE_POINTS or not np.ptp(sample.ink.xy, axis=0).any():
+            raise InkError(f"a phrase needs a line of ink, with at most {MOST_PHRASE_POINTS:,} points")
+
+        def keep(record: Record) -> Record:
+            if name_key(sample.text) in {name_key(kept.text) for kept in record.phrases}:
+                raise HandError(f"{self.name!r} already has a phrase called {sample.text!r}; choose another name")
+            if len(record.phrases) >= MOST_PHRASES:
+                raise HandError(f"a hand holds at most {MOST_PHRASES} phrases")
+            return replace(record, phrases=(*record.phrases, sample))
+
+        return self._edit(keep)
+
+    def forget_phrase(self, name: str) -> "Hand":
+        """Delete a kept phrase for good."""
+
+        def forget(record: Record) -> Record:
+            others = tuple(kept for kept in record.phrases if name_key(kept.text) != name_key(name))
+            if len(others) == len(record.phrases):
+                raise HandError(f"{self.name!r} has no phrase called {name!r}")
+            return replace(record, phrases=others)
+
+        return self._edit(forget)
+
+    def strike(self, session: int, sample: int, span: tuple[int, int], *, struck: bool = True) -> "Hand":
+        """Stop or resume using the letter at these points of a sample. Both numbers count from 0."""
+
+        def mark(record: Record) -> Record:
+            sessions, samples = list(record.sessions), list(record.sessions[session].samples)
+            middle = sum(span) / 2
+            others = tuple(own for own in samples[sample].struck if not own[0] <= middle < own[1])
+            samples[sample] = replace(samples[sample], struck=others + (span,) * struck)
+            sessions[session] = replace(sessions[session], samples=tuple(samples))
+            return record.with_sessions(sessions)
+
+        return self._edit(mark)
+
+    def keep_tremor(self, keep: bool = True) -> "Hand":
+        """Write with the ink's tremor, or with it taken out. The raw ink is kept either way."""
+        return self._edit(lambda record: replace(record.with_sessions(record.sessions), keep_tremor=keep))
 
     def rename(self, new_name: str) -> "Hand":
         with self._store.changing(self.name):
@@ -173,14 +270,20 @@ class Hand:
 
     def _mark(self, number: int, excluded: bool) -> "Hand":
         def mark(record: Record) -> Record:
-            _refuse_frozen(self.name, record)
             if not 1 <= number <= len(record.sessions):
                 raise HandError(f"{self.name!r} has no session {number}; it has {len(record.sessions)}")
             sessions = list(record.sessions)
             sessions[number - 1] = replace(sessions[number - 1], excluded=excluded)
             return record.with_sessions(sessions)
 
-        return self._change(self.name, self._store, mark)
+        return self._edit(mark)
+
+    def _edit(self, change: Callable[[Record], Record]) -> "Hand":
+        def unless_frozen(record: Record) -> Record:
+            _refuse_frozen(self.name, record)
+            return change(record)
+
+        return self._change(self.name, self._store, unless_frozen)
 
     @classmethod
     def _change(cls, name: str, store: Store, change: Callable[[Record], Record]) -> "Hand":

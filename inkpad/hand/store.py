@@ -95,8 +95,7 @@ class Store:
 
         self._own_path(name)
         with files.reporting(f"use {self.folder}"):
-            for folder in (self.folder.parent, self.folder):
-                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            files.private_folder(self.folder)
             try:
                 lock = FileLock(self.folder / ".lock", mode=0o600).acquire(timeout=LOCK_WAIT_S)
             except Timeout:
@@ -108,6 +107,35 @@ class Store:
                 for leftover in self.folder.glob(f".inkpad-*{files.UNFINISHED}"):
                     leftover.unlink()
                 yield
+
+
+class MemoryStore(Store):
+    """Hands that never touch a disk."""
+
+    def __init__(self) -> None:
+        self._records: dict[str, Record] = {}
+
+    def names(self) -> list[str]:
+        return list(self._records)
+
+    def read(self, name: str, style_key: str | None) -> Record:
+        if is_demo(name):
+            return super().read(name, style_key)
+        record = self._records[name]
+        return record if record.style_key == style_key else record.with_sessions(record.sessions)
+
+    def write(self, name: str, record: Record) -> None:
+        self._records[name] = record
+
+    def move(self, name: str, new_name: str) -> None:
+        self._records[new_name] = self._records.pop(name)
+
+    def remove(self, name: str) -> None:
+        del self._records[name]
+
+    @contextmanager
+    def changing(self, name: str) -> Iterator[None]:
+        yield
 
 
 def _names_in(folder: Path) -> list[str]:

@@ -1,33 +1,43 @@
 """From typed text to sheets of ink."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from inkpad.page.layout import lay_out
+from inkpad.page.layout import Ruling, lay_out
+from inkpad.page.phrases import Phrase
 from inkpad.page.settings import Page, check_range
 from inkpad.page.sheets import Sheet
-from inkpad.page.text import clean, tokenise
+from inkpad.page.text import Token, check_text, tokenise, without_phrases
 from inkpad.runtime.models import Models
 from inkpad.style.style import Style
 from inkpad.synthesis import chance
-from inkpad.synthesis.words import Word, check_writable, unevenness, write_words
+from inkpad.synthesis.words import Word, check_writable, write_words
 
 DEFAULT_NEATNESS = 0.4
 
 
-def compose(text: str, style: Style, page: Page, neatness: float, seed: int, models: Models) -> list[Sheet]:
+def compose(
+    text: str,
+    style: Style,
+    page: Page,
+    neatness: float,
+    seed: int,
+    models: Models,
+    phrases: Mapping[str, Phrase] | None = None,
+) -> list[Sheet]:
     check_range("the neatness", neatness, 0, 1)
-    text = clean(text)
-    check_writable(text, style)
+    check_text(text)
+    kept = phrases or {}
+    check_writable(without_phrases(text, kept), style)
 
     written: dict[int, Word] = {}
 
-    def write(words: Sequence[str]) -> list[Word]:
+    def write(tokens: Sequence[Token]) -> list[Word]:
         """Layout asks again after it splits a long word; only the parts are new."""
-        keys = chance.word_keys(words, seed)
-        new = [index for index, key in enumerate(keys.tolist()) if key not in written]
-        if new:
-            inks = write_words([words[index] for index in new], keys[new], style, neatness, models)
+        keys = chance.word_keys([token.text for token in tokens], seed)
+        pairs = list(zip(keys.tolist(), tokens, strict=True))
+        if new := [index for index, (key, token) in enumerate(pairs) if key not in written and not token.phrase]:
+            inks = write_words([tokens[index].text for index in new], keys[new], style, neatness, models)
             written.update(zip(keys[new].tolist(), inks, strict=True))
-        return [written[key] for key in keys.tolist()]
+        return [kept[token.phrase] if token.phrase else written[key] for key, token in pairs]
 
-    return lay_out(tokenise(text), write, style, page, unevenness(neatness), chance.word_keys([""], seed))
+    return lay_out(tokenise(text, kept), write, Ruling.of(style, neatness), page, chance.word_keys([""], seed))

@@ -3,24 +3,25 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import accumulate, groupby
 
 import numpy as np
 
 from inkpad.errors import SettingError
 from inkpad.ink.ink import Array, Ink
+from inkpad.page.phrases import Phrase, moved
 from inkpad.page.settings import Page
-from inkpad.page.sheets import Line, PlacedWord, Sheet
+from inkpad.page.sheets import Line, Pasted, PlacedWord, Sheet
 from inkpad.page.text import Token
 from inkpad.style.style import Style
 from inkpad.synthesis import chance
-from inkpad.synthesis.words import Word
+from inkpad.synthesis.words import Word, unevenness
 
 # Lengths are in x-heights until a line is put on its sheet.
 LEADING = 0.35
 LINE_CLEARANCE = 0.1
 COLUMN = 0.5  # Width of the strips in which neighbouring lines are kept apart.
-DRIFT_WAVES = np.array([19.0, 47.0])  # Wavelengths of a baseline's wander.
+DRIFT_WAVES = (19.0, 47.0)  # Wavelengths of a baseline's wander.
 RAGGED_MARGIN = 0.5
 MOST_SHEETS = 2000
 ALIGN_SHARE = {"left": 0.0, "centre": 0.5, "center": 0.5, "right": 1.0}
@@ -28,44 +29,67 @@ ALIGN_SHARE = {"left": 0.0, "centre": 0.5, "center": 0.5, "right": 1.0}
 Written = tuple[Token, Word]
 
 
+@dataclass(frozen=True)
+class Ruling:
+    """What layout takes from a hand."""
+
+    ascent: float
+    descent: float
+    letter_gap: float
+    drift: float
+    raggedness: float  # The most by which a line starts late.
+
+    @classmethod
+    def of(cls, style: Style, neatness: float) -> "Ruling":
+        uneven = unevenness(neatness)
+        return cls(*style.reach, style.habits.letter_gap, style.habits.drift * uneven, RAGGED_MARGIN * uneven)
+
+    def pitch_mm(self, page: Page) -> float:
+        return (self.ascent + self.descent + LEADING) * page.size_mm * page.line_spacing
+
+
 @dataclass(frozen=True, eq=False)
 class Row:
     """Words on one line, each with the x at which it starts."""
 
-    words: list[Written]
-    starts: list[float]
+    words: Sequence[Written]
+    starts: Sequence[float]
 
     @property
     def width(self) -> float:
-        return max(start + word.right for start, (_, word) in zip(self.starts, self.words, strict=True))
+        return max((start + word.right for start, (_, word) in zip(self.starts, self.words, strict=True)), default=0)
 
 
 def lay_out(
-    tokens: list[Token],
-    write: Callable[[Sequence[str]], list[Word]],
-    style: Style,
-    page: Page,
-    uneven: float,
-    key: Array,
+    tokens: list[Token], write: Callable[[Sequence[Token]], list[Word]], ruling: Ruling, page: Page, key: Array
 ) -> list[Sheet]:
-    """`write` makes the ink of words; `uneven` is the share of the hand's drift to show; `key` seeds that drift."""
-    _, right, _, left = page.margins_mm
-    room = (page.paper_mm[0] - left - right - page.pen_width_mm) / page.size_mm if page.paper_mm else math.inf
-    rows = list(_wrap(_write_to_fit(tokens, write, room), room, style.habits.letter_gap))
+    """`write` makes the ink of tokens; `key` seeds the lines' drift."""
+    room = line_room(page)
+    rows = list(_wrap(write_to_fit(tokens, write, room), room, ruling.letter_gap))
     room = room if page.paper_mm else max(row.width for row in rows) + RAGGED_MARGIN
-    draws = chance.uniform(chance.derive(key, np.arange(len(rows))), 1 + len(DRIFT_WAVES))
-    lines = []
-    for row, draw in zip(rows, draws, strict=True):
-        slack = room - row.width
-        indent = ALIGN_SHARE[page.align] * slack or min(slack, RAGGED_MARGIN * uneven * float(draw[0]))
-        lines.append(_draw_row(row, indent, style.habits.drift * uneven, draw[1:], page))
-    return _stack(lines, [row.words[0][0].paragraph for row in rows], style, page, room)
+    draws = row_draws(chance.derive(key, np.arange(len(rows))))
+    lines = [
+        draw_row(row, word_origins(row, draw, ruling, page, room), page) for row, draw in zip(rows, draws, strict=True)
+    ]
+    return _stack(lines, [row.words[0][0].paragraph for row in rows], ruling, page, room)
 
 
-def _write_to_fit(tokens: list[Token], write: Callable[[Sequence[str]], list[Word]], room: float) -> list[Written]:
+def line_room(page: Page) -> float:
+    _, right, _, left = page.margins_mm
+    return (page.paper_mm[0] - left - right - page.pen_width_mm) / page.size_mm if page.paper_mm else math.inf
+
+
+def row_draws(keys: Array) -> list[list[float]]:
+    """The random numbers that `word_origins` needs, for each key."""
+    return chance.uniform(keys, 1 + len(DRIFT_WAVES)).tolist()
+
+
+def write_to_fit(tokens: list[Token], write: Callable[[Sequence[Token]], list[Word]], room: float) -> list[Written]:
     """Words wider than the line are written again in parts, with no hyphen: one would change an address."""
-    words = write([token.text for token in tokens])
-    while any(word.right - word.left > room for word in words):
+    while True:
+        words = [_shrunk(word, room) if isinstance(word, Phrase) else word for word in write(tokens)]
+        if all(word.right - word.left <= room for word in words):
+            return list(zip(tokens, words, strict=True))
         parts: list[Token] = []
         for token, word in zip(tokens, words, strict=True):
             share = room / max(word.right - word.left, room)
@@ -74,57 +98,76 @@ def _write_to_fit(tokens: list[Token], write: Callable[[Sequence[str]], list[Wor
                     f"{token.text!r} is wider than the line; use smaller writing or margins, or larger paper"
                 )
             parts += [token] if share == 1 else token.split(max(1, int(0.9 * share * len(token.text))))
-        tokens, words = parts, write([token.text for token in parts])
-    return list(zip(tokens, words, strict=True))
+        tokens = parts
+
+
+def _shrunk(phrase: Phrase, room: float) -> Phrase:
+    return phrase.scaled(0.999 * room / phrase.right) if phrase.right > room else phrase
 
 
 def _wrap(written: list[Written], room: float, letter_gap: float) -> Iterator[Row]:
     for _, group in groupby(written, key=lambda pair: pair[0].paragraph):
         words, first = list(group), 0
         while first < len(words):
-            starts, x = [], 0.0
-            for index in range(first, len(words)):
-                token, word = words[index]
-                gap = token.spaces * word.space
-                if index == first:  # Only a paragraph's own indent is kept.
-                    x = min(gap * (index == 0), room - word.right + word.left) - word.left
-                else:
-                    x = max(x + (gap or letter_gap), -word.left)
-                    if x + word.right > room:
-                        break
-                starts.append(x)
-                x += word.width
-            stop = first + len(starts)
-            if stop < len(words):
-                stop = next((index for index in range(stop, first, -1) if not words[index][0].clings), stop)
-            yield Row(words[first:stop], starts[: stop - first])
-            first = stop
+            yield (row := fill_row(words, first, room, letter_gap, opens=first == 0))
+            first += len(row.words)
 
 
-def _draw_row(row: Row, indent: float, drift: float, phases: Array, page: Page) -> Line:
+def fill_row(words: Sequence[Written], first: int, room: float, letter_gap: float, *, opens: bool) -> Row:
+    """As many words from `first` on as fit. Only a row that `opens` its paragraph keeps its indent."""
+    starts, x = [], 0.0
+    for index in range(first, len(words)):
+        token, word = words[index]
+        gap = token.spaces * word.space
+        if index == first:
+            x = min(gap * opens, room - word.right + word.left) - word.left
+        else:
+            x = max(x + (gap or letter_gap), -word.left)
+            if x + word.right > room:
+                break
+        starts.append(x)
+        x += word.width
+    stop = first + len(starts)
+    if stop < len(words):
+        stop = next((index for index in range(stop, first, -1) if not words[index][0].clings), stop)
+    return Row(words[first:stop], starts[: stop - first])
+
+
+def word_origins(row: Row, draws: Sequence[float], ruling: Ruling, page: Page, room: float) -> Array:
+    """(words, 2) in millimetres, with the row's baseline at y = 0. Whole words drift, so none changes shape."""
+    slack = room - row.width
+    x = np.array(row.starts) + (ALIGN_SHARE[page.align] * slack or min(slack, ruling.raggedness * draws[0]))
+    y = ruling.drift * np.sin(2 * math.pi * (x[:, None] / DRIFT_WAVES + draws[1:])).sum(1)
+    return np.column_stack([page.margins_mm[3] + page.pen_width_mm / 2 + x * page.size_mm, y * page.size_mm])
+
+
+def draw_row(row: Row, origins: Array, page: Page) -> Line:
     """The row in millimetres, with its baseline at y = 0."""
-    joined = Ink.join([word.ink for _, word in row.words])
-    ink = Ink(joined.xy.astype(np.float64), joined.ends)  # With no paper, a line may be hundreds of metres long.
-    x, y = ink.xy.T
-    x += np.repeat(np.array(row.starts) + indent, [len(word.ink.xy) for _, word in row.words])
-    for wave, phase in zip(DRIFT_WAVES.tolist(), phases.tolist(), strict=True):
-        y += drift * np.sin(2 * math.pi * (x / wave + phase))
-    left = page.margins_mm[3] + page.pen_width_mm / 2
-    ink.xy[:] *= page.size_mm
-    x += left
-    places = [left + (start + indent) * page.size_mm for start in row.starts]
-    placed = tuple(
-        PlacedWord(token.text, place, place + word.width * page.size_mm, bool(token.lead))
-        for place, (token, word) in zip(places, row.words, strict=True)
-    )
-    return Line("".join(token.lead + token.text for token, _ in row.words).strip(), ink, 0.0, placed)
+    inks, size = [word.ink for _, word in row.words], page.size_mm
+    joined = Ink.join(inks)
+    xy = joined.xy.astype(np.float64) * size + np.repeat(origins, [len(ink.xy) for ink in inks], axis=0)
+    placed, pasted, text = [], [], ""
+    stops = accumulate(len(ink.ends) for ink in inks)
+    for (token, word), (x, y), stop in zip(row.words, origins.tolist(), stops, strict=True):
+        reads = word.name if isinstance(word, Phrase) else token.text
+        placed.append(PlacedWord(reads, x, x + word.width * size, bool(token.lead)))
+        text += token.lead + reads
+        if isinstance(word, Phrase) and word.clipping:
+            pasted.append(Pasted(moved(word.clipping, size, x, y), range(stop - len(word.ink.ends), stop)))
+    return Line(text.strip(), replace(joined, xy=xy), 0.0, tuple(placed), tuple(pasted))
 
 
-def _stack(lines: list[Line], paragraphs: list[int], style: Style, page: Page, room: float) -> list[Sheet]:
+def lowered(line: Line, baseline_mm: float) -> Line:
+    """A line from `draw_row`, put on its baseline."""
+    pasted = tuple(replace(own, clipping=moved(own.clipping, 1, 0, baseline_mm)) for own in line.pasted)
+    line.ink.xy[:, 1] += baseline_mm  # In place: a long text's ink is most of the memory in use.
+    return replace(line, baseline_mm=baseline_mm, pasted=pasted)
+
+
+def _stack(lines: list[Line], paragraphs: list[int], ruling: Ruling, page: Page, room: float) -> list[Sheet]:
     """Lines stand an even pitch apart, and further only where they would otherwise touch."""
     top, right, bottom, left = page.margins_mm
-    pen, (ascent, descent) = page.pen_width_mm, (reach * page.size_mm for reach in style.reach)
-    pitch = (ascent + descent + LEADING * page.size_mm) * page.line_spacing
+    pen, ascent, pitch = page.pen_width_mm, ruling.ascent * page.size_mm, ruling.pitch_mm(page)
     width, height = page.paper_mm or (left + room * page.size_mm + pen + right, math.inf)
     sheets: list[list[Line]] = [[]]
     baseline = top + ascent - pitch
@@ -141,8 +184,7 @@ def _stack(lines: list[Line], paragraphs: list[int], style: Style, page: Page, r
             baseline = min(top + (page.rule_mm or max(ascent, rise)), height - bottom - fall)
             if len(sheets) > MOST_SHEETS:
                 raise SettingError(f"the text needs more than {MOST_SHEETS:,} pages; split it, or write smaller")
-        line.ink.xy[:, 1] += baseline
-        sheets[-1].append(replace(line, baseline_mm=baseline))
+        sheets[-1].append(lowered(line, baseline))
     if not page.paper_mm:
         height = max(float(line.ink.xy[:, 1].max()) for line in lines) + pen / 2 + bottom
     return [Sheet(width, height, tuple(own)) for own in sheets]

@@ -1,0 +1,82 @@
+"""Kept signatures and phrases, placed among written words just as the person made them."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from inkpad.errors import TextError
+from inkpad.ink import geometry
+from inkpad.ink.ink import Clipping, Guides, Ink, Sample
+from inkpad.style.spelling import visible
+from inkpad.synthesis.words import Word
+
+LONGEST_NAME = 80
+SPACE_BEFORE = 1.4  # x-heights
+MENTION = re.compile(rf"\[\[([^\[\]\r\n]{{1,{LONGEST_NAME}}})\]\]")
+
+
+@dataclass(frozen=True, eq=False)
+class Phrase(Word):
+    """Its clipping is placed in x-heights, like its ink."""
+
+    name: str
+    clipping: Clipping | None
+
+    def scaled(self, factor: float) -> "Phrase":
+        return replace(
+            self,
+            ink=replace(self.ink, xy=self.ink.xy * factor),
+            width=self.width * factor,
+            right=self.right * factor,
+            clipping=self.clipping and moved(self.clipping, factor, 0, 0),
+        )
+
+
+def mention(name: str) -> str:
+    """What to put in a text for the phrase of this name."""
+    return f"[[{name}]]"
+
+
+def name_key(name: str) -> str:
+    """Names match whatever their letter case and spacing."""
+    return " ".join(visible(name).casefold().split())
+
+
+def check_phrase_name(name: str) -> str:
+    name = " ".join(visible(name).split())
+    if not (MENTION.fullmatch(mention(name)) and name.isprintable()):
+        raise TextError(f"a phrase needs a name of 1 to {LONGEST_NAME} characters, with no square brackets")
+    return name
+
+
+def moved(clipping: Clipping, scale: float, x: float, y: float) -> Clipping:
+    """Scaled about the origin, then shifted."""
+    return replace(
+        clipping,
+        left_mm=clipping.left_mm * scale + x,
+        top_mm=clipping.top_mm * scale + y,
+        width_mm=clipping.width_mm * scale,
+        height_mm=clipping.height_mm * scale,
+    )
+
+
+def phrases_of(samples: Sequence[Sample]) -> Mapping[str, Phrase]:
+    """By `name_key`."""
+    return {name_key(sample.text): _phrase(sample) for sample in samples}
+
+
+def _phrase(sample: Sample) -> Phrase:
+    ink, guides = sample.ink, sample.guides or _guess_guides(sample.ink)
+    scale, origin = 1 / guides.x_height_mm, np.array([ink.xy[:, 0].min(), guides.baseline_mm])
+    xy, (x, y) = ((ink.xy - origin) * scale).astype(np.float32), (-origin * scale).tolist()
+    width, clipping = float(xy[:, 0].max()), sample.clipping and moved(sample.clipping, scale, x, y)
+    return Phrase(Ink(xy, ink.ends), width, 0.0, width, SPACE_BEFORE, sample.text, clipping)
+
+
+def _guess_guides(ink: Ink) -> Guides:
+    """A signature need not be legible, so take the band that holds the middle of its line."""
+    along = np.cumsum(geometry.step_lengths(ink.xy, ink.stroke_of_point) + 1e-9)
+    top, bottom = np.percentile(np.interp(np.linspace(0, along[-1], 500), along, ink.xy[:, 1]), [18, 88])
+    return Guides(float(bottom), max(float(bottom - top), float(np.ptp(ink.xy, axis=0).max()) / 60, 1e-6))

@@ -1,0 +1,1 @@
+"""What people do with inkpad, as logic that needs no window."""
