@@ -3,7 +3,7 @@
 >>> Hand.load("demo-cursive").write("Happy birthday!").save("card.pdf")
 """
 
-from inkpad.errors import FileError, HandError, InkError, InkpadError, ModelError, SettingError, TextError
+from inkpad.errors import BackendError, FileError, HandError, InkError, InkpadError, ModelError, SettingError, TextError
 from inkpad.export.document import Document
 from inkpad.hand.hand import Enrolment, Hand
 from inkpad.hand.record import Session
@@ -12,6 +12,7 @@ from inkpad.ink.ink import Ink, Sample
 from inkpad.page.settings import Page
 
 __all__ = [
+    "BackendError",
     "Document",
     "Enrolment",
     "FileError",

@@ -25,5 +25,9 @@ class FileError(InkpadError):
     """A file that cannot be read or saved."""
 
 
+class BackendError(InkpadError):
+    """A back end that was asked for and cannot run."""
+
+
 class ModelError(InkpadError):
     """Models that are missing, damaged or cannot be trained."""

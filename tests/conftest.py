@@ -18,6 +18,7 @@ LINES = "the quick brown fox jumps\nover a very lazy dog today"
 def home(tmp_path, monkeypatch):
     """Every test has an empty store, the shipped models and a folder of its own."""
     monkeypatch.setenv("INKPAD_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("INKPAD_BACKEND", "cpu")
     monkeypatch.delenv("INKPAD_MODELS", raising=False)
     monkeypatch.chdir(tmp_path)
     return tmp_path / "home"
