@@ -142,7 +142,8 @@ def _event_nodes() -> Iterator[tuple[str, Description]]:
         ids = re.search(r"^I: Bus=(\w+) Vendor=(\w+) Product=(\w+)", block, re.MULTILINE)
         name = re.search(r'^N: Name="(.*)"', block, re.MULTILINE)
         node = re.search(r"^H: .*\b(event\d+)", block, re.MULTILINE)
-        if ids and name and node and (axes := _mask(block, "ABS")):
+        if ids and name and node:
+            axes = _mask(block, "ABS")
             bus, vendor, product = (int(number, 16) for number in ids.groups())
             description = Description(name[1], bus, vendor, product, _mask(block, "KEY"), dict.fromkeys(axes, Axis()))
             yield str(DEV_FOLDER / "input" / node[1]), description

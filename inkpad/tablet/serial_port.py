@@ -47,8 +47,9 @@ class Packets:
         return readings
 
     def pause(self) -> list[Reading]:
-        """Silence confirms that the pen has left."""
-        return self.leave() if self._suspect and not self._suspect.near else []
+        """Silence confirms that the pen has left, and shows any other lone packet to be noise."""
+        suspect, self._suspect = self._suspect, None
+        return self.leave() if suspect and not suspect.near else []
 
     def leave(self) -> list[Reading]:
         was_near, self._suspect = self.last.near, None

@@ -50,12 +50,10 @@ def take_ink(
         changed=changed,
     )
     with stream:
-        settled.wait()
+        (stream.finished if replay else settled).wait()
         if not surfaces:
             raise TabletError(stream.problem, stream.remedy)
-        if replay:
-            stream.finished.wait()
-        else:
+        if not replay:
             _wait(seconds)
     return Take(ink_of(samples), surfaces[-1])
 
