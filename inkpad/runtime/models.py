@@ -4,17 +4,21 @@ import functools
 import hashlib
 import io
 import os
+import threading
 import zipfile
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from inkpad.errors import ModelError
 from inkpad.ink.ink import Array
+from inkpad.runtime.backends import GPU_BACKENDS, VARIABLE, Backends, checked_choice, chosen_backend
+from inkpad.runtime.sessions import REINSTALL, Session, load_onnxruntime
 
+# These make styles, so their fingerprint keys the stored ones. Any other graph is read when it is first run.
 GRAPHS = ("aligner", "reader", "encoder", "characters", "generator")
 FILES = (*(f"{name}.onnx" for name in GRAPHS), "letters.npz")
+ACCELERATED = "generator"
 
 
 def shipped_folder() -> Path:
@@ -28,12 +32,11 @@ class Models:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        try:
-            self._files = {name: (folder / name).read_bytes() for name in FILES}
-        except OSError as error:
-            raise ModelError(f"cannot read the model {error.filename}: {error.strerror}") from error
+        self._files = {name: _read(folder / name) for name in FILES}
         self.fingerprint = hashlib.sha256(b"".join(self._files.values())).hexdigest()[:16]
-        self._sessions: dict[str, Any] = {}
+        self._sessions: dict[str, Session] = {}
+        self._backends: Backends | None = None
+        self._preparing = threading.RLock()
 
     @functools.cached_property
     def letters(self) -> dict[str, Array]:
@@ -43,26 +46,48 @@ class Models:
         except (ValueError, EOFError, zipfile.BadZipFile) as error:
             raise ModelError(f"the model {self.folder / 'letters.npz'} is damaged; install inkpad again") from error
 
+    @property
+    def backends(self) -> Backends:
+        """The generator. The other graphs run once for a hand, not once for a letter, and stay on the CPU."""
+        with self._preparing:
+            if self._backends is None:
+                self._backends = Backends(self._files[f"{ACCELERATED}.onnx"], self.session(ACCELERATED))
+            return self._backends
+
     def run(self, graph: str, **inputs: Array) -> list[Array]:
+        """Any thread may call this."""
+        if graph == ACCELERATED:
+            return (self._backends or self.backends)(inputs)
+        return self.session(graph)(inputs)
+
+    def session(self, graph: str) -> Session:
+        """A graph on the CPU."""
         if graph not in self._sessions:
-            self._sessions[graph] = self._prepare(f"{graph}.onnx")
-        outputs: list[Array] = self._sessions[graph].run(None, inputs)
-        return outputs
+            with self._preparing:
+                if graph not in self._sessions:
+                    self._sessions[graph] = self._prepare(f"{graph}.onnx")
+        return self._sessions[graph]
 
-    def _prepare(self, name: str) -> Any:
-        # onnxruntime's official builds report to Microsoft unless this is set before it loads.
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-        import onnxruntime
-
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.log_severity_level = 3
-        # Idle threads that spin would take the cores from the NumPy work between two runs.
-        options.add_session_config_entry("session.force_spinning_stop", "1")
+    def _prepare(self, name: str) -> Session:
+        path = self.folder / name
+        if name not in self._files and not path.exists():
+            path = shipped_folder() / name  # A folder of your own need hold only `FILES`.
+        content = self._files[name] if name in self._files else _read(path)
         try:
-            return onnxruntime.InferenceSession(self._files[name], options, providers=["CPUExecutionProvider"])
+            load_onnxruntime()
+        except (ImportError, AttributeError) as error:
+            raise ModelError(f"onnxruntime cannot be loaded ({error}); {REINSTALL}") from error
+        try:
+            return Session(content)
         except Exception as error:  # onnxruntime's errors share no narrower base.
-            raise ModelError(f"the model {self.folder / name} is damaged; install inkpad again") from error
+            raise ModelError(f"the model {path} is damaged; install inkpad again") from error
+
+
+def _read(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise ModelError(f"cannot read the model {path}: {error.strerror}") from error
 
 
 _opened = functools.cache(Models)
@@ -71,3 +96,18 @@ _opened = functools.cache(Models)
 def current_models() -> Models:
     """The models in `$INKPAD_MODELS`, or the shipped ones."""
     return _opened(Path(os.environ.get("INKPAD_MODELS") or shipped_folder()))
+
+
+def use_backend(name: str) -> None:
+    """Write with "auto", "tensorrt", "cuda" or "cpu" from now on, in this process and those that it starts.
+
+    A GPU back end is made ready now, which may mean building an engine. If it cannot run, nothing changes.
+    """
+    if (choice := checked_choice(name)) in GPU_BACKENDS:
+        current_models().backends.open(choice)
+    os.environ[VARIABLE] = choice
+
+
+def prepare_backend() -> None:
+    """Make ready a GPU back end that the environment names, so that no later word waits for it or fails."""
+    use_backend(chosen_backend())

@@ -1,0 +1,72 @@
+"""Runs a graph through onnxruntime, on the CPU or with CUDA."""
+
+import os
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from inkpad.errors import BackendError
+from inkpad.ink.ink import Array
+
+Inputs = Mapping[str, Array]
+Runner = Callable[[Inputs], list[Array]]
+
+CUDA = "CUDAExecutionProvider"
+REINSTALL = "run `pip uninstall -y onnxruntime onnxruntime-gpu`, then install just one of them"
+MOST_THREADS = 4  # Each graph has a pool of its own, and its matrices are too small to feed a large one.
+FATAL_ONLY = 4  # Lesser faults come back as exceptions, so logging them would say each twice.
+
+
+def load_onnxruntime() -> Any:
+    """The only place that imports onnxruntime, whose official builds report to Microsoft unless told not to first."""
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    return onnxruntime
+
+
+def cpu_threads() -> int:
+    """Left to itself, onnxruntime counts the machine's cores, not this process's, and pins a thread to each."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, MOST_THREADS)
+
+
+class Session:
+    """A prepared graph. Any thread may call it."""
+
+    def __init__(self, graph: bytes, provider: str | tuple[str, dict[str, str]] = "CPUExecutionProvider") -> None:
+        onnxruntime = load_onnxruntime()
+        options = onnxruntime.SessionOptions()
+        options.log_severity_level = FATAL_ONLY
+        options.intra_op_num_threads = cpu_threads()
+        # Idle threads that spin would take the cores from the NumPy work between two runs.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        self._session = onnxruntime.InferenceSession(graph, options, providers=[provider], enable_fallback=False)
+        self._session.disable_fallback()
+        self.providers: list[str] = self._session.get_providers()
+        self.inputs = self._session.get_inputs()
+        self.outputs: list[str] = [tensor.name for tensor in self._session.get_outputs()]
+
+    def __call__(self, inputs: Inputs) -> list[Array]:
+        return self._session.run(None, inputs)
+
+
+def open_cuda(graph: bytes) -> Session:
+    onnxruntime = load_onnxruntime()
+    if CUDA not in onnxruntime.get_available_providers():
+        raise BackendError("onnxruntime-gpu is not installed; docs/gpu.md says how to swap it for onnxruntime")
+    onnxruntime.set_default_logger_severity(FATAL_ONLY)
+    # It prints what it cannot load. Redirecting standard output would take other threads' words too.
+    complaints: list[str] = []
+    onnxruntime.print = complaints.append
+    try:
+        onnxruntime.preload_dlls()
+    finally:
+        del onnxruntime.print
+    # TF32 would round every product's inputs to ten bits.
+    session = Session(graph, (CUDA, {"use_tf32": "0"}))
+    # A provider that fails to load is only a warning to onnxruntime, which goes on with the CPU.
+    if CUDA not in session.providers:
+        cause = complaints[0] if complaints else "check the NVIDIA driver and the CUDA and cuDNN libraries"
+        raise BackendError(f"onnxruntime-gpu cannot load CUDA: {cause}")
+    return session
