@@ -56,7 +56,9 @@ def test_png_has_its_colour_and_resolution(card):
     with Image.open("card.PNG") as image:
         assert (image.size, image.info["dpi"]) == ((2500, 400), pytest.approx((254, 254)))
         x, y = (card.sheets[0].lines[0].ink.xy[5] * 10).astype(int)
-        assert [image.convert("RGB").getpixel(at) for at in ((0, 0), (x, y))] == [(255, 255, 255), (139, 0, 0)]
+        pixels = np.asarray(image.convert("RGB"))
+        assert pixels[0, 0].tolist() == [255, 255, 255] and pixels[y, x, 1] < 128
+        assert pixels.min((0, 1)) == pytest.approx([139, 0, 0], abs=4)
 
 
 def test_svg_holds_the_strokes_at_true_size_and_text_as_text(card):

@@ -7,11 +7,11 @@ from typing import Any
 import click
 
 from inkpad import files
+from inkpad.cli import options
 from inkpad.cli.wording import count
 from inkpad.errors import SettingError, TextError
-from inkpad.export.document import DEFAULT_DPI, check_format
+from inkpad.export.document import Finish
 from inkpad.hand.hand import Hand
-from inkpad.page.composing import DEFAULT_NEATNESS
 from inkpad.page.settings import PAPERS_MM, Page
 from inkpad.page.text import MOST_CHARACTERS
 
@@ -21,10 +21,8 @@ MOST_BYTES = 4 * MOST_CHARACTERS
 @click.command(context_settings={"show_default": True})
 @click.argument("text", required=False)
 @click.option("-i", "--input", "source", type=Path, help="Read the text from this file.")
-@click.option("-o", "--output", type=Path, required=True, help="A .pdf, .svg, .png or .inkml file.")
-@click.option("--hand", "name", help="Whose hand. [default: your only hand, or a demo hand]")
-@click.option("--neatness", default=DEFAULT_NEATNESS, help="From 0 (just as I write) to 1 (my best writing).")
-@click.option("--seed", type=int, help="The same seed gives the same page. [default: a new one]")
+@click.option("-o", "--output", type=Path, required=True, help=options.FORMATS)
+@options.hand
 @click.option(
     "--page", "--paper", "paper", default=Page.paper, help=f"{', '.join(PAPERS_MM)}, 150x100 (mm), 5x7in, or none."
 )
@@ -37,11 +35,9 @@ MOST_BYTES = 4 * MOST_CHARACTERS
 @click.option(
     "--align", default=Page.align, type=click.Choice(["left", "centre", "center", "right"], case_sensitive=False)
 )
-@click.option("--colour", "--color", default=Page.colour, help="A CSS name or code.")
-@click.option("--pen-width", "pen_mm", type=float, help="In mm. [default: to suit the size]")
-@click.option("--raster", is_flag=True, help="Put pixels, not strokes, in a PDF or SVG.")
-@click.option("--dpi", default=DEFAULT_DPI, help="For PNG and --raster.")
-@click.option("--force", is_flag=True, help="Replace the output if it exists.")
+@options.ink
+@options.finish
+@options.force
 def write(
     text: str | None,
     source: Path | None,
@@ -50,16 +46,16 @@ def write(
     neatness: float,
     seed: int | None,
     margin: str | None,
-    raster: bool,
-    dpi: int,
+    finish: Finish,
     force: bool,
     **settings: Any,
 ) -> None:
     """Write TEXT, a file or standard input by hand."""
-    check_format(output, raster)
-    page, hand = Page(margin_mm=_margins(margin), **settings), Hand.load(name)
+    finish.check(output)
+    hand = Hand.load(name)
+    page = hand.page(margin_mm=_margins(margin), **options.given(settings))
     document = hand.write(_text(text, source), page, neatness=neatness, seed=seed)
-    saved = document.save(output, raster=raster, dpi=dpi, overwrite=force)
+    saved = document.save(output, overwrite=force, **vars(finish))
     where = f"{saved[0]} to {saved[-1]}" if saved[1:] else saved[0]
     click.echo(f"Wrote {where}: {count(len(document.sheets), 'page')} in {hand.name}, seed {document.seed}.")
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from html import escape
 
 from inkpad.export.paths import path_text
+from inkpad.page.printed import Printed
 from inkpad.page.settings import Page
-from inkpad.page.sheets import Sheet
 
 HEAD = """<?xml version="1.0" encoding="UTF-8"?>
 <ink xmlns="http://www.w3.org/2003/InkML">
@@ -16,8 +16,9 @@ HEAD = """<?xml version="1.0" encoding="UTF-8"?>
 """
 
 
-def inkml(sheets: Sequence[Sheet], page: Page) -> bytes:
+def inkml(sheets: Sequence[Printed]) -> bytes:
     """InkML has no pages, so each sheet lies below the one before."""
+    page = next((block.page for sheet in sheets for block in sheet.blocks), Page())
     parts, top = [HEAD.format(colour=page.hex_colour, pen=page.pen_width_mm)], 0.0
     for sheet in sheets:
         for line in sheet.lines:

@@ -2,24 +2,29 @@
 
 import functools
 import io
-from collections.abc import Sequence
+import zlib
+from collections.abc import Callable, Iterable
 from typing import Any, Final
 
+import numpy as np
 from reportlab import rl_config
 from reportlab.lib.units import mm
 from reportlab.lib.utils import ImageReader
-from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase import pdfdoc, pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
-from inkpad.export.paths import STEPS_PER_MM, in_steps, path_text
-from inkpad.page.settings import Page
-from inkpad.page.sheets import Sheet
+from inkpad.export.outlines import STEPS_PER_PEN, outlines
+from inkpad.export.paths import path_text
+from inkpad.ink.dynamics import Dynamics
+from inkpad.page.artwork import Artwork
+from inkpad.page.printed import Art, Block, Printed
 
 FONT = "inkpad-text"
 FONT_X_HEIGHT = 0.55
 INVISIBLE: Final = 3
-ROUND: Final = 1
+ZIP_EFFORT = 4  # Beyond this, digits compress a twentieth better in thrice the time.
+JPEG_QUALITY = 95
 
 rl_config.useA85 = 0  # Binary streams are a fifth smaller, and much quicker to make.
 
@@ -39,54 +44,102 @@ def _cover(characters: set[str]) -> None:
         face.charWidths.setdefault(code, face.charWidths[ord("n")])
 
 
-def pdf(sheets: Sequence[Sheet], page: Page, dpi: float | None) -> bytes:
-    """Strokes, or pixels if `dpi` is given."""
-    _cover({character for sheet in sheets for line in sheet.lines for character in line.text})
-    stream = io.BytesIO()
+def pdf(sheets: Iterable[Printed], dynamics: Dynamics | None, pixels: Callable[[Printed], Any] | None = None) -> bytes:
+    """The pen's outlines, or the pictures that `pixels` makes. No sheet is kept, so each may be made when asked for."""
+    _font()
+    stream, title = io.BytesIO(), ""
     canvas = Canvas(stream, pageCompression=1, invariant=1, initialFontName=FONT)  # type: ignore[arg-type]
     canvas.setCreator("inkpad")
-    canvas.setTitle(sheets[0].lines[0].text[:80])
     canvas.setAuthor("")
     canvas.setSubject("")
     canvas.setViewerPreference("PrintScaling", "None")
+    forms: dict[Artwork, str] = {}
     for sheet in sheets:
+        title = title or "".join(line.text[:80] for line in sheet.lines[:1])
         canvas.setPageSize((sheet.width_mm * mm, sheet.height_mm * mm))
-        if dpi is None:
-            _draw_strokes(canvas, sheet, page)
-        else:
-            from inkpad.export.raster import render
-
-            canvas.drawImage(
-                ImageReader(render(sheet, page, dpi).convert("RGB")), 0, 0, sheet.width_mm * mm, sheet.height_mm * mm
-            )
-        _lay_text(canvas, sheet, page)
-        canvas.showPage()
+        if pixels:
+            canvas.drawImage(ImageReader(pixels(sheet)), 0, 0, sheet.width_mm * mm, sheet.height_mm * mm, mask="auto")
+        canvas.transform(mm, 0, 0, -mm, 0, sheet.height_mm * mm)
+        if not pixels:
+            _draw(canvas, sheet, dynamics, forms)
+        for block in sheet.blocks:
+            _lay_text(canvas, block)
+        _finish_page(canvas)
+    canvas.setTitle(title)
     canvas.save()
+    if pages := {name: artwork for artwork, name in forms.items() if artwork.is_pdf}:
+        from inkpad.export.underlay import fill_forms
+
+        return fill_forms(stream.getvalue(), pages)
     return stream.getvalue()
 
 
-def _draw_strokes(canvas: Canvas, sheet: Sheet, page: Page) -> None:
+def _finish_page(canvas: Any) -> None:
+    """reportlab would keep every page uncompressed until the end, which triples the memory of a long job."""
+    canvas.showPage()
+    page = canvas._doc.Pages.pages[-1]
+    filters = pdfdoc.PDFDictionary({"Filter": pdfdoc.PDFName("FlateDecode")})
+    page.Contents, page.stream = pdfdoc.PDFStream(filters, zlib.compress(page.stream.encode(), ZIP_EFFORT)), None
+
+
+def _draw(canvas: Canvas, sheet: Printed, dynamics: Dynamics | None, forms: dict[Artwork, str]) -> None:
+    for art in sheet.pictures:
+        _draw_art(canvas, art, forms)
+    for rule in sheet.rules:
+        canvas.setStrokeColor(rule.colour)
+        canvas.setLineWidth(rule.width_mm)
+        canvas.line(*rule.tips.ravel().tolist())
+    for block in sheet.blocks:
+        step = round(block.page.pen_width_mm / STEPS_PER_PEN, 6)  # As reportlab will write it.
+        for track in block.tracks(dynamics):
+            origin = track.xy.mean(0).round(2)
+            canvas.saveState()
+            canvas.transform(step, 0, 0, step, *origin.tolist())
+            for colour, xy, ends in outlines(track, block.page.rgb):
+                canvas.setFillColor(colour)
+                steps = np.rint((xy - origin) / step).astype(np.int64)
+                canvas.addLiteral(path_text(steps, ends, "%d %d m ", "%d %d l ") + "f")
+            canvas.restoreState()
+
+
+def _draw_art(canvas: Canvas, art: Art, forms: dict[Artwork, str]) -> None:
+    """Each artwork is stored once, as a form one unit square. A PDF's form is left empty, for `fill_forms`."""
+    if art.artwork not in forms:
+        forms[art.artwork] = f"art{len(forms)}"
+        canvas.beginForm(forms[art.artwork], 0, 0, 1, 1)
+        if not art.artwork.is_pdf:
+            canvas.drawImage(_picture(art.artwork), 0, 0, 1, 1, mask="auto")
+        canvas.endForm()
     canvas.saveState()
-    canvas.transform(mm / STEPS_PER_MM, 0, 0, -mm / STEPS_PER_MM, 0, sheet.height_mm * mm)
-    canvas.setStrokeColor(page.hex_colour)
-    canvas.setLineWidth(page.pen_width_mm * STEPS_PER_MM)
-    canvas.setLineCap(ROUND)
-    canvas.setLineJoin(ROUND)
-    for line in sheet.lines:
-        canvas.addLiteral(path_text(in_steps(line.ink.xy), line.ink.ends, "%d %d m\n", "%d %d l\n") + "S")
+    canvas.transform(*art.place.matrix)
+    canvas.transform(art.width_mm, 0, 0, -art.height_mm, 0, art.height_mm)
+    canvas.doForm(forms[art.artwork])
     canvas.restoreState()
 
 
-def _lay_text(canvas: Canvas, sheet: Sheet, page: Page) -> None:
+def _picture(artwork: Artwork) -> ImageReader:
+    if not artwork.content.startswith(b"\xff\xd8"):
+        return ImageReader(artwork.picture())
+    artwork.picture().save(stream := io.BytesIO(), "JPEG", quality=JPEG_QUALITY)  # A photograph stays small.
+    stream.seek(0)
+    return ImageReader(stream)
+
+
+def _lay_text(canvas: Canvas, block: Block) -> None:
     """Each word is stretched to lie under its own ink."""
-    size, text = page.size_mm * mm / FONT_X_HEIGHT, canvas.beginText()
+    _cover({character for line in block.lines for word in line.words for character in word.text})
+    canvas.saveState()
+    canvas.transform(*block.place.matrix)
+    canvas.scale(1 / mm, -1 / mm)
+    size, text = block.page.size_mm * mm / FONT_X_HEIGHT, canvas.beginText()
     text.setTextRenderMode(INVISIBLE)
     text.setFont(FONT, size)
-    for line in sheet.lines:
-        for word, following in zip(line.words, [*line.words[1:], None], strict=True):
+    for line in block.lines:
+        for word, following in zip(line.words, [*line.words[1:], None], strict=False):
             letters = word.text + " " * bool(following and following.spaced)
-            width_mm = max((following.left_mm if following else word.right_mm) - word.left_mm, page.pen_width_mm)
-            text.setTextOrigin(word.left_mm * mm, (sheet.height_mm - line.baseline_mm) * mm)
+            width_mm = max((following.left_mm if following else word.right_mm) - word.left_mm, block.page.pen_width_mm)
+            text.setTextOrigin(word.left_mm * mm, -line.baseline_mm * mm)
             text.setHorizScale(100 * width_mm * mm / canvas.stringWidth(letters, FONT, size))
             text.textOut(letters)
     canvas.drawText(text)
+    canvas.restoreState()

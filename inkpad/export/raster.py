@@ -1,51 +1,89 @@
 """Sheets as pixels."""
 
 import io
-import math
 
 import numpy as np
-from PIL import Image, ImageDraw
+from PIL import Image
 
 from inkpad.errors import SettingError
+from inkpad.export.dabs import Cover, cover
+from inkpad.export.paper import textured
+from inkpad.ink.dynamics import Dynamics
 from inkpad.ink.ink import Ink
+from inkpad.page.pens import PENS
+from inkpad.page.printed import Art, Printed, Rule
 from inkpad.page.settings import UNITS_MM, Page
 from inkpad.page.sheets import Sheet
 
 MOST_PIXELS = 150_000_000  # A4 at 1200 dpi.
-FINE_PEN_PIXELS = 16  # Lines are drawn about this wide, then reduced, which smooths their edges.
-MOST_REDUCTION = 8
+PNG_EFFORT = 3  # Grain barely compresses, so more only takes longer.
 
 
-def render(sheet: Sheet, page: Page, dpi: float) -> Image.Image:
-    """A palette image: each pixel's value is how much of it the ink covers."""
+def ink_cover(ink: Ink, page: Page, pixels_per_mm: float, dynamics: Dynamics | None = None) -> Cover:
+    """The ink as an "L" mask in the page's pen, and the (left, top) in pixels at which it goes."""
+    if not len(ink.xy):
+        return Image.new("L", (1, 1)), (0, 0)
+    return cover(page.track(ink, dynamics), PENS[page.pen], pixels_per_mm)
+
+
+def render(sheet: Sheet, page: Page, dpi: float, dynamics: Dynamics | None = None) -> Image.Image:
+    return draw(Printed.from_sheet(sheet, page), dpi, dynamics)
+
+
+def draw(sheet: Printed, dpi: float, dynamics: Dynamics | None = None, backdrop: str = "white") -> Image.Image:
+    """RGB, or RGBA if transparent. One ink on white is a palette image of how much of each pixel is covered."""
     scale = dpi / UNITS_MM["in"]
     width, height = (max(1, round(side * scale)) for side in (sheet.width_mm, sheet.height_mm))
     if width * height > MOST_PIXELS:
         raise SettingError(f"{width} x {height} pixels is over the limit of {MOST_PIXELS:,} a page; lower the dpi")
-    image = Image.new("L", (width, height))
-    for line in sheet.lines:
-        cover, corner = _cover(Ink(line.ink.xy * scale, line.ink.ends), page.pen_width_mm * scale)
-        image.paste(255, corner, cover)
-    image.putpalette(np.linspace([255] * 3, page.rgb, 256).round().astype(np.uint8).tobytes())
+    inks, pictures = {block.page.rgb for block in sheet.blocks}, sheet.pictures
+    plain = backdrop == "white" and len(inks) == 1 and not pictures and not sheet.rules
+    if backdrop == "textured":
+        image = textured(width, height, scale)
+    elif backdrop == "transparent":
+        image = Image.new("RGBA", (width, height))
+    else:
+        image = Image.new("L", (width, height)) if plain else Image.new("RGB", (width, height), "white")
+    for art in pictures:
+        _draw_art(image, art, scale)
+    for rule in sheet.rules:
+        _draw_rule(image, rule, scale)
+    for block in sheet.blocks:
+        for track in block.tracks(dynamics):
+            _paint(image, 255 if plain else block.page.hex_colour, *cover(track, PENS[block.page.pen], scale))
+    if plain:
+        image.putpalette(np.linspace([255] * 3, inks.pop(), 256).round().astype(np.uint8).tobytes())
     return image
 
 
-def png(sheet: Sheet, page: Page, dpi: float) -> bytes:
+def png(image: Image.Image, dpi: float | None = None) -> bytes:
     stream = io.BytesIO()
-    render(sheet, page, dpi).save(stream, "PNG", dpi=(dpi, dpi))
+    image.save(stream, "PNG", dpi=dpi and (dpi, dpi), compress_level=PNG_EFFORT)
     return stream.getvalue()
 
 
-def _cover(ink: Ink, pen: float) -> tuple[Image.Image, tuple[int, int]]:
-    """The ink (in pixels) as a mask, and where its top left corner goes."""
-    corner = np.floor(ink.xy.min(0) - pen).astype(int)
-    size = np.ceil(ink.xy.max(0) + pen).astype(int) - corner
-    fine = max(1, min(MOST_REDUCTION, math.ceil(FINE_PEN_PIXELS / pen), int((MOST_PIXELS / size.prod()) ** 0.5)))
-    mask = Image.new("L", (int(size[0]) * fine, int(size[1]) * fine))
-    draw, radius = ImageDraw.Draw(mask), max(0.5, pen * fine / 2 - 0.5)
-    points = Ink((ink.xy - corner) * fine, ink.ends)
-    for stroke in points.strokes:
-        draw.line(stroke.ravel().tolist(), 255, round(2 * radius + 1))
-    for box in np.hstack([points.xy - radius, points.xy + radius]).tolist():
-        draw.ellipse(box, 255)
-    return mask.reduce(fine), (int(corner[0]), int(corner[1]))
+def _paint(image: Image.Image, colour: int | str, mask: Image.Image, corner: tuple[int, int]) -> None:
+    if image.mode == "RGBA":
+        layer = Image.new("RGBA", mask.size, colour)
+        layer.putalpha(mask)
+        image.alpha_composite(layer, corner)
+    else:
+        image.paste(colour, corner, mask)
+
+
+def _draw_art(image: Image.Image, art: Art, scale: float) -> None:
+    (left, top), size = np.rint(art.corners[0] * scale).astype(int).tolist(), (art.width_mm, art.height_mm)
+    layer = art.artwork.pixels(*(max(1, round(side * scale)) for side in size))
+    layer = layer.rotate(-90 * art.place.turns, expand=True)
+    if image.mode == "RGBA":
+        image.alpha_composite(layer, (left, top))
+    else:
+        image.paste(layer, (left, top), layer)
+
+
+def _draw_rule(image: Image.Image, rule: Rule, scale: float) -> None:
+    tips, thickness = np.sort(rule.tips, axis=0) * scale, rule.width_mm * scale
+    pixels = max(1, round(thickness))
+    width, height = np.maximum(np.rint(tips[1] - tips[0]), pixels).astype(int).tolist()
+    left, top = np.rint(tips[0] - pixels / 2).astype(int).tolist()
+    _paint(image, rule.colour, Image.new("L", (width, height), round(255 * min(thickness / pixels, 1))), (left, top))

@@ -1,28 +1,35 @@
-"""SVG at true size."""
+"""SVG at true size: centre lines for a plotter, the pen's outlines, or pixels."""
 
 import base64
+from collections.abc import Iterable, Iterator
 from html import escape
 
 import numpy as np
 
+from inkpad.export.outlines import STEPS_PER_PEN, outlines
 from inkpad.export.paths import STEPS_PER_MM, in_steps, path_text
-from inkpad.page.settings import Page
-from inkpad.page.sheets import Line, Sheet
+from inkpad.ink.dynamics import Dynamics
+from inkpad.page.printed import Art, Block, Printed
+
+PDF_ART_PIXELS_PER_MM = 12  # SVG cannot hold a PDF, so it holds a picture of it, at about 300 dpi.
 
 
-def svg(sheet: Sheet, page: Page, dpi: float | None) -> bytes:
-    """Strokes, or pixels if `dpi` is given."""
+def centre_line_svg(sheet: Printed) -> bytes:
+    """Only what a pen would draw, in writing order."""
+    return _svg(sheet, map(_centre_lines, sheet.blocks))
+
+
+def outline_svg(sheet: Printed, dynamics: Dynamics | None) -> bytes:
+    return _svg(sheet, _looks(sheet, dynamics))
+
+
+def pixel_svg(sheet: Printed, png: bytes) -> bytes:
+    return _svg(sheet, [_image(png, sheet.width_mm * STEPS_PER_MM, sheet.height_mm * STEPS_PER_MM)])
+
+
+def _svg(sheet: Printed, parts: Iterable[str]) -> bytes:
     width, height = round(sheet.width_mm * STEPS_PER_MM), round(sheet.height_mm * STEPS_PER_MM)
-    if dpi is None:
-        pen = f'stroke="{page.hex_colour}" stroke-width="{page.pen_width_mm * STEPS_PER_MM:g}"'
-        paths = "".join(map(_path, sheet.lines))
-        body = f'<g fill="none" {pen} stroke-linecap="round" stroke-linejoin="round">\n{paths}</g>'
-    else:
-        from inkpad.export.raster import png
-
-        data = base64.b64encode(png(sheet, page, dpi)).decode()
-        body = f'<image width="{width}" height="{height}" xlink:href="data:image/png;base64,{data}"/>'
-    text = escape("\n".join(line.text for line in sheet.lines))
+    text, body = escape("\n".join(line.text for line in sheet.lines)), "\n".join(parts)
     return (
         '<?xml version="1.0" encoding="UTF-8"?>\n'
         '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" role="img" '
@@ -31,6 +38,41 @@ def svg(sheet: Sheet, page: Page, dpi: float | None) -> bytes:
     ).encode()
 
 
-def _path(line: Line) -> str:
-    moves = np.diff(in_steps(line.ink.xy), axis=0, prepend=0)
-    return f'<path d="{path_text(moves, line.ink.ends, "m%d %d", " %d %d")}"/>\n'
+def _centre_lines(block: Block) -> str:
+    pen = f'stroke="{block.page.hex_colour}" stroke-width="{block.page.pen_width_mm * STEPS_PER_MM:g}"'
+    paths = ""
+    for line in block.lines:
+        moves = np.diff(in_steps(block.place.apply(line.ink.xy)), axis=0, prepend=0)
+        paths += f'<path d="{path_text(moves, line.ink.ends, "m%d %d", " %d %d")}"/>\n'
+    return f'<g fill="none" {pen} stroke-linecap="round" stroke-linejoin="round">\n{paths}</g>'
+
+
+def _looks(sheet: Printed, dynamics: Dynamics | None) -> Iterator[str]:
+    yield f'<g transform="scale({STEPS_PER_MM})">'
+    yield from map(_art, sheet.pictures)
+    for rule in sheet.rules:
+        tips = " ".join(f"{value:g}" for value in rule.tips.ravel())
+        yield f'<path d="M{tips}" stroke="{rule.colour}" stroke-width="{rule.width_mm:g}"/>'
+    for block in sheet.blocks:
+        step = block.page.pen_width_mm / STEPS_PER_PEN
+        yield f'<g transform="scale({step:.9f})">'
+        for track in block.tracks(dynamics):
+            for colour, xy, ends in outlines(track, block.page.rgb):
+                moves = np.diff(np.rint(xy / step).astype(np.int64), axis=0, prepend=0)
+                yield f'<path fill="{colour}" d="{path_text(moves, ends, "m%d %d", " %d %d")}"/>'
+        yield "</g>"
+    yield "</g>"
+
+
+def _art(art: Art) -> str:
+    from inkpad.export.raster import png
+
+    size = (max(1, round(side * PDF_ART_PIXELS_PER_MM)) for side in (art.width_mm, art.height_mm))
+    picture = art.artwork.pixels(*size) if art.artwork.is_pdf else art.artwork.picture()
+    matrix = " ".join(f"{value:g}" for value in art.place.matrix)
+    return f'<g transform="matrix({matrix})">{_image(png(picture), art.width_mm, art.height_mm)}</g>'
+
+
+def _image(png: bytes, width: float, height: float) -> str:
+    link = f"data:image/png;base64,{base64.b64encode(png).decode()}"
+    return f'<image width="{width:g}" height="{height:g}" preserveAspectRatio="none" xlink:href="{link}"/>'

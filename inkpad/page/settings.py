@@ -6,6 +6,9 @@ from functools import cached_property
 from typing import Literal, get_args
 
 from inkpad.errors import SettingError
+from inkpad.ink.dynamics import Dynamics
+from inkpad.ink.ink import Ink
+from inkpad.page.pens import PENS, Track, track
 
 Align = Literal["left", "centre", "center", "right"]
 
@@ -19,7 +22,6 @@ PAPERS_MM = {
 }
 UNITS_MM = {"": 1.0, "mm": 1.0, "cm": 10.0, "in": 25.4}
 PAPER_SIDE_MM = (10.0, 2000.0)
-PEN_PER_X_HEIGHT = 0.13
 MARGIN_PER_SIDE = 0.1
 _SIZE = re.compile(r"(\d+(?:[.,]\d+)?)\s*[x\u00d7]\s*(\d+(?:[.,]\d+)?)\s*(mm|cm|in|)")
 
@@ -42,8 +44,11 @@ class Page:
     colour: str = "#1b2a57"
     pen_mm: float | None = None
     rule_mm: float | None = None  # On ruled paper: baselines lie whole multiples of this below the top margin.
+    pen: str = "ballpoint"  # A key of `PENS`.
 
     def __post_init__(self) -> None:
+        if self.pen not in PENS:
+            raise SettingError(f"unknown pen {self.pen!r}; use {', '.join(PENS)}")
         check_range("the writing size", self.size_mm, 0.5, 100, " mm")
         check_range("the line spacing", self.line_spacing, 0.5, 5)
         check_range("the pen width", self.pen_width_mm, 0.02, 20, " mm")
@@ -90,7 +95,11 @@ class Page:
 
     @property
     def pen_width_mm(self) -> float:
-        return PEN_PER_X_HEIGHT * self.size_mm if self.pen_mm is None else self.pen_mm
+        return PENS[self.pen].width * self.size_mm if self.pen_mm is None else self.pen_mm
+
+    def track(self, ink: Ink, dynamics: Dynamics | None) -> Track:
+        """The line that this page's pen leaves along `ink`."""
+        return track(ink, PENS[self.pen], self.pen_width_mm, self.size_mm, dynamics)
 
     @cached_property
     def rgb(self) -> tuple[int, int, int]:

@@ -1,0 +1,64 @@
+"""A pen's track as filled outlines, for vector formats."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from inkpad.ink import geometry
+from inkpad.ink.ink import Array
+from inkpad.page.pens import Track
+
+TONES = 11  # Steps from bare paper to full ink. On a line this thin, one step cannot be seen.
+ARC_STEP = 0.62  # Radians between the points of a round tip or corner.
+STEPS_PER_PEN = 32  # Coordinates are whole numbers of this part of the pen's width, which keeps files small.
+
+
+def outlines(track: Track, rgb: tuple[int, int, int]) -> Iterator[tuple[str, Array, Array]]:
+    """Palest first, for each tone: its colour, and the points and ends of polygons to fill by the non-zero rule."""
+    point, ends, tones, cut = _runs_of_one_tone(track)
+    xy, ends = _walk_round(track.xy[point], track.radius[point], ends, cut)
+    counts = np.diff(ends, prepend=0)
+    for tone in np.unique(tones).tolist():
+        colour = "#" + bytes(round(255 + (part - 255) * tone / TONES) for part in rgb).hex()
+        yield colour, xy[np.repeat(tones == tone, counts)], np.cumsum(counts[tones == tone])
+
+
+def _runs_of_one_tone(track: Track) -> tuple[Array, Array, Array, Array]:
+    """Points of the runs, their ends, each run's tone, and whether each point is where a stroke was cut."""
+    counts = np.diff(track.ends, prepend=0)
+    stroke = np.repeat(np.arange(len(counts)), counts)
+    tone = np.rint(track.density * TONES).astype(np.int64)
+    # Tones change only at every few points, or the cuts would double the size of the file.
+    place = geometry.positions_within(counts)
+    tone = tone[np.minimum(np.arange(len(tone)) - place % 3 + 1, track.ends[stroke] - 1)]
+    tone[track.ends - 1] = tone[track.ends - 1 - (counts > 1)]
+    starts, stops = geometry.runs(stroke * (TONES + 1) + tone)
+    goes_on = stops < track.ends[stroke[starts]]
+    lengths = stops - starts + goes_on
+    ends, cut = np.cumsum(lengths), np.zeros(lengths.sum(), bool)
+    cut[ends - 1], cut[ends - lengths] = goes_on, place[starts] > 0
+    return np.repeat(starts, lengths) + geometry.positions_within(lengths), ends, tone[starts], cut
+
+
+def _walk_round(xy: Array, radius: Array, ends: Array, cut: Array) -> tuple[Array, Array]:
+    """Go up each run and back, keeping to one side. A tip is just a half turn."""
+    counts = np.diff(ends, prepend=0)
+    laps = np.maximum(2 * counts - 2, 1)
+    step, far = geometry.positions_within(laps), np.repeat(counts - 1, laps)
+    point = np.repeat(ends - counts, laps) + far - np.abs(far - step)
+    here, lap = np.arange(len(step)), np.repeat(laps, laps)
+    path, radius = xy[point, 0] + 1j * xy[point, 1], radius[point]
+    leaving = path[here - step + (step + 1) % lap] - path
+    arriving = leaving[here - step + (step - 1) % lap]
+    turn = np.where(step % np.maximum(far, 1), np.angle(leaving * arriving.conj()), np.pi * (1 + (far == 0)))
+
+    # The inside of a tight corner goes by way of the centre: a mitre there would leave a hole in the fill.
+    room = np.minimum(np.abs(leaving), np.abs(arriving))
+    tight = (turn < 0) & ((radius * np.tan(-turn / 2) > room) | (turn < -2 * ARC_STEP))
+    points = np.where(tight | cut[point], 3, np.where(turn > ARC_STEP, np.ceil(turn / ARC_STEP - 1e-6) + 1, 1))
+    points = points.astype(np.int64)
+    vertex, place = np.repeat(here, points), geometry.positions_within(points)
+    share = np.where(points[vertex] > 1, place / np.maximum(points - 1, 1)[vertex], 0.5)
+    reach = (radius / np.cos(np.where(points == 1, turn / 2, 0)))[vertex] * ~(tight[vertex] & (place == 1))
+    edge = path[vertex] + reach * np.exp(1j * (np.angle(arriving)[vertex] - np.pi / 2 + share * turn[vertex]))
+    return np.column_stack([edge.real, edge.imag]), np.cumsum(points)[np.cumsum(laps) - 1]

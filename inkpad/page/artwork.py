@@ -1,0 +1,93 @@
+"""A picture, or a page of a PDF, to write on."""
+
+import functools
+import io
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Self
+
+from inkpad import files
+from inkpad.errors import FileError
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+MOST_BYTES = 100 * files.MEGABYTE
+MOST_PIXELS = 80_000_000
+MM_PER_POINT = 25.4 / 72
+PICTURE_FORMATS = ("PNG", "JPEG", "TIFF", "WEBP", "BMP", "GIF")
+
+
+@dataclass(frozen=True)
+class Artwork:
+    content: bytes  # The whole file.
+    page: int = 0  # Of a PDF.
+    shape: float | None = None  # Width over height. It is trimmed to that about its middle, never squashed.
+
+    @classmethod
+    def read(cls, path: files.PathLike, page: int = 0) -> Self:
+        artwork = cls(files.read_bytes(path, MOST_BYTES), page)
+        try:
+            artwork.pixels(8, 8)
+        except Exception as error:  # Decoders raise all sorts.
+            cause = error if isinstance(error, FileError) else "it is damaged, locked, or not a PDF or a picture"
+            raise FileError(f"cannot use {path} as a background: {cause}") from error
+        return artwork
+
+    @property
+    def is_pdf(self) -> bool:
+        return self.content.lstrip().startswith(b"%PDF-")
+
+    @property
+    def size_mm(self) -> tuple[float, float] | None:
+        """Only a PDF has one."""
+        if not self.is_pdf:
+            return None
+        width, height = self.pdf_page().get_size()
+        return width * MM_PER_POINT, height * MM_PER_POINT
+
+    def trim(self, width: float, height: float) -> tuple[float, float, float, float]:
+        """Left, top, right and bottom of the part that shows, if the whole is this size."""
+        shape = self.shape or width / height
+        across, down = max(width - height * shape, 0) / 2, max(height - width / shape, 0) / 2
+        return across, down, width - across, height - down
+
+    def pdf_page(self) -> Any:
+        """With whatever was typed into its form made part of the page."""
+        import pypdfium2
+
+        document = pypdfium2.PdfDocument(self.content)
+        if self.page >= len(document):
+            raise FileError(f"it has no page {self.page + 1}")
+        pypdfium2.raw.FPDFPage_Flatten(page := document[self.page], pypdfium2.raw.FLAT_PRINT)
+        page.close()
+        return document[self.page]
+
+    def picture(self) -> "Image":
+        """Upright and trimmed, at its own resolution."""
+        from PIL import Image, ImageOps
+
+        opened = Image.open(io.BytesIO(self.content), formats=PICTURE_FORMATS)
+        if opened.width * opened.height > MOST_PIXELS:
+            raise FileError(f"it has more than {MOST_PIXELS:,} pixels")
+        image = ImageOps.exif_transpose(opened)
+        if image.mode.startswith("I;16"):
+            image = image.point(lambda value: value / 257)
+        return image.convert("RGBA" if image.has_transparency_data else "RGB").crop(self.trim(*image.size))
+
+    def pixels(self, width: int, height: int) -> "Image":
+        """RGBA. The result is shared, so leave it as it is."""
+        return _pixels(self, width, height)
+
+
+@functools.lru_cache(8)  # Every card of a merge, and every key typed into a preview, asks for the same.
+def _pixels(artwork: Artwork, width: int, height: int) -> "Image":
+    from PIL import Image
+
+    if artwork.is_pdf:
+        page = artwork.pdf_page()
+        left, top, right, bottom = artwork.trim(*page.get_size())
+        scale = max(width / (right - left), height / (bottom - top))
+        image = page.render(scale, crop=(left, top, left, top), fill_color=(255, 255, 255, 0)).to_pil()
+    else:
+        image = artwork.picture()
+    return image.convert("RGBA").resize((width, height), Image.Resampling.LANCZOS, reducing_gap=3)
