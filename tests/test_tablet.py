@@ -164,6 +164,8 @@ def test_the_users_profile_comes_first(profile, run):
     assert places(samples) == [[(40, 25)]] and samples[0].pressure == 0.8
     assert play([DOWN], replace(PEN, name="Other"))[1].width_mm == 200
     assert run("tablets", "--profiles").output.startswith("Mine")
+    profile('format = 1\nname = "Mirrored"\norientation = {mirror = true, rotation = 270}')
+    assert places(play([DOWN])[0]) == [[(25, 50)]]
 
 
 @pytest.mark.parametrize(

@@ -175,13 +175,14 @@ def test_a_pen_that_cannot_say_so_leaves_by_silence(computer, listen, monkeypatc
     assert [sample.near for sample in samples] == [True, False]
 
 
-def test_record_saves_a_live_pen_at_ctrl_c(computer, run):
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_record_saves_a_live_pen_when_it_is_stopped(computer, run, stop):
     node = computer.plug()
 
     def write():
         until(lambda: node.grabbed)
         node.send([DOWN, {X: 5100}])
-        threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
+        threading.Timer(0.5, os.kill, (os.getpid(), stop)).start()
 
     threading.Thread(target=write).start()
     assert run("record", "--device", node.path, "-o", "out.inkml").exit_code == 0

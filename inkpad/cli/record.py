@@ -2,6 +2,7 @@
 
 import datetime
 import os
+import signal
 from pathlib import Path
 
 import click
@@ -40,6 +41,8 @@ def record(
     files.refuse_to_replace(output, force)
     if not (output.parent.is_dir() and os.access(output.parent, os.W_OK)):
         raise FileError(f"cannot save {output}: its folder is missing or read-only")
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)  # A plain `kill` saves, as Ctrl+C does.
+    click.get_current_context().call_on_close(lambda: signal.signal(signal.SIGTERM, before))
     take = take_ink(
         replay=replay,
         device=device,

@@ -128,9 +128,10 @@ def no_permission(device: Device) -> TabletError:
     problem = f"A tablet is attached, but inkpad has no permission to read {device.name} ({device.path})."
     port = re.sub(r"[^\w.-]", "?", Path(device.path).resolve().name)
     rule = f'SUBSYSTEM=="tty", KERNEL=="{port}", TAG+="uaccess"' if device.is_serial else EVENT_RULE
+    opened = "that port" if device.is_serial else "tablets"
     return TabletError(
         problem,
-        "Run these two commands in a terminal, once. They open only the tablet, to whoever is at this computer.\n"
+        f"Run these two commands in a terminal, once. They let whoever is at this computer use {opened}.\n"
         f"echo '{rule}' | sudo tee -a /etc/udev/rules.d/70-inkpad.rules\n"
         "sudo udevadm control --reload && sudo udevadm trigger",
     )
