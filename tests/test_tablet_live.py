@@ -131,8 +131,6 @@ def test_after_dropped_events_the_device_is_asked_for_its_state(computer, listen
     node.state |= {**DOWN, Y: 9000}
     node.send([DOWN, {DROPPED: 0, X: 1}, {X: 6000}])
     until(lambda: len(samples) == 2)
-    node.state[X] = 6000
-    threading.Event().wait(0.05)
     node.send([{X: 6100}])
     until(lambda: len(samples) == 3)
     assert ends(samples) == [[50, 25, 50, 25], [61, 90, 61, 90]]
