@@ -40,7 +40,7 @@ def inkml_bytes(samples: Sequence[Sample], about: Mapping[str, str]) -> bytes:
         strokes = _points(sample.ink, sample.ink.xy.round(3))
         lines += [f"<trace>{', '.join(points).replace('nan', '?')}</trace>" for points in strokes]
         lines.append("</traceGroup>")
-    return "\n".join([*lines, "</ink>", ""]).encode()
+    return "\n".join([*lines, "</ink>", ""]).encode("ascii", "xmlcharrefreplace")  # Leaves no encoding to guess.
 
 
 def unipen_bytes(samples: Sequence[Sample], about: Mapping[str, str]) -> bytes:
