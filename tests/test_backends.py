@@ -49,12 +49,12 @@ class Gpu:
 @pytest.fixture
 def real_builder(monkeypatch, tmp_path):
     """A stand-in GPU, with builds in a process of their own."""
-    pytest.importorskip("onnx", reason="half precision needs onnx, from the train or tensorrt extra")
     before = {name: sys.modules[name] for name in NVIDIA if name in sys.modules}
     gpu = Gpu(monkeypatch, tmp_path)
     monkeypatch.syspath_prepend(STAND_INS)
     monkeypatch.setenv("STAND_IN_BUILDS", str(gpu.log))
     monkeypatch.setenv("INKPAD_BACKEND", "auto")
+    monkeypatch.delenv("INKPAD_PRECISION", raising=False)
     monkeypatch.setattr(sessions, "CUDA", "NoSuchProvider")
     monkeypatch.setattr(probe, "PROBED_ROWS", (1, 32))
     gpu.restart()
@@ -104,7 +104,7 @@ def test_an_engine_is_built_once_and_writes_what_the_cpu_does(gpu, home):
         use_backend("TensorRT")
         gpu.runs.clear()
         assert same_ink(ink(), wanted) and gpu.runs
-    assert gpu.builds == ["half"]
+    assert gpu.builds == ["full"]
     assert os.name != "posix" or not home.stat().st_mode & 0o077
 
 
@@ -123,7 +123,7 @@ def test_another_gpu_or_version_gets_its_own_engine(gpu, change):
     use_backend("tensorrt")
     gpu.restart(change)
     use_backend("tensorrt")
-    assert gpu.builds == ["half", "half"]
+    assert gpu.builds == ["full", "full"]
 
 
 def test_another_model_gets_its_own_engine(gpu):
@@ -154,10 +154,14 @@ def test_a_damaged_engine_is_rebuilt(gpu, home, damage):
     assert path.read_bytes() == sound
 
 
-def test_full_precision_is_used_where_half_disagrees(gpu):
-    gpu.restart("coarse")
+@pytest.mark.parametrize(("fault", "builds"), [("", ["half"]), ("coarse", ["half", "full"])])
+def test_half_precision_is_used_when_asked_for_and_only_if_it_agrees(gpu, monkeypatch, fault, builds):
+    pytest.importorskip("onnx", reason="half precision needs onnx, from the train or tensorrt extra")
     use_backend("tensorrt")
-    assert gpu.builds == ["half", "full"]
+    gpu.restart(fault)
+    monkeypatch.setenv("INKPAD_PRECISION", "half")
+    assert current_models().backends.open("tensorrt").description.endswith(f"{builds[-1]} precision")
+    assert gpu.builds == ["full", *builds]
 
 
 @pytest.mark.parametrize(
@@ -264,7 +268,7 @@ def test_a_build_outlives_the_job_that_began_it(real_builder, home):
     real_builder.hold.unlink()
     wait_for(lambda: list(home.glob("engines/*.plan")))
     use_backend("tensorrt")
-    assert real_builder.builds == ["half"]
+    assert real_builder.builds == ["full"]
 
 
 @pytest.mark.parametrize(("choice", "fault"), [("auto", "lost"), ("tensorrt", "overflowing")])
@@ -303,3 +307,30 @@ def test_other_graphs_are_read_late_and_leave_the_fingerprint_alone(tmp_path):
     assert Models(folder).fingerprint == current_models().fingerprint
     with pytest.raises(ModelError, match=r"missing\.onnx"):
         own.run("missing")
+
+
+def test_doctor_names_the_back_end_in_use_and_why_others_are_not(gpu, monkeypatch, run):
+    rate(monkeypatch, 0.5)
+    done = run("doctor")
+    assert "In use: tensorrt" in done.output and "TensorRT 11.4.0.106 on Stand-in" in done.output
+    assert "onnxruntime-gpu is not installed" in done.output
+
+
+def test_doctor_fails_when_the_named_back_end_cannot_run(gpu, monkeypatch, run):
+    gpu.restart("absent")
+    monkeypatch.setenv("INKPAD_BACKEND", "tensorrt")
+    done = run("doctor")
+    assert done.exit_code == 1 and "CUDA_ERROR_NO_DEVICE" in done.output and "In use" not in done.output
+
+
+def test_bench_times_each_back_end_that_runs(gpu, monkeypatch, run):
+    monkeypatch.setattr("inkpad.cli.bench.BULK_CHARACTERS", 200)
+    monkeypatch.setattr(probe, "BULK_ROWS", 64)
+    rows = {line.split()[0]: line for line in run("bench").output.splitlines() if line}
+    assert " ms" in rows["cpu"] and " ms" in rows["tensorrt"] and "not installed" in rows["cuda:"]
+    assert os.environ["INKPAD_BACKEND"] == "auto"
+
+
+def test_the_option_refuses_a_back_end_that_cannot_run(gpu, run):
+    done = run("bench", "--backend", "CUDA")
+    assert done.exit_code == 1 and "the cuda back end cannot run" in done.output and " ms" not in done.output

@@ -2,6 +2,7 @@
 
 import math
 import threading
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -28,9 +29,8 @@ class TensorRT:
 
             self.device = Device()
         except ModuleNotFoundError as error:
-            package = "tensorrt" if error.name == "tensorrt" else f"a part of the tensorrt extra ({error.name})"
             raise BackendError(
-                f"{package} is not installed; in inkpad's source folder, run: pip install '.[tensorrt]'"
+                f"{error.name} is not installed; with an NVIDIA GPU, run pip install '.[tensorrt]' in inkpad's source"
             ) from error
         if tensorrt.__version__.split(".")[0] not in VERSIONS:
             raise BackendError(f"TensorRT {tensorrt.__version__} is installed; inkpad needs {' or '.join(VERSIONS)}")
@@ -44,11 +44,18 @@ class TensorRT:
             raise BackendError(": ".join([f"TensorRT cannot {action}", *self._errors[-1:]]))
         return result
 
+    def started(self, kind: Any) -> Any:
+        """A `Builder` or a `Runtime`. Where there can be none, the bindings raise a `TypeError` that gives no cause."""
+        made = None
+        with suppress(TypeError):
+            made = kind(self.logger)
+        return self.checked(made, "start")
+
     def build(self, graph: bytes) -> bytes:
         """A plan for an `Engine`, in the graph's own precision. This can take minutes."""
         api = self.api
         with self.device.current():
-            builder = api.Builder(self.logger)
+            builder = self.started(api.Builder)
             network = builder.create_network(1 << int(api.NetworkDefinitionCreationFlag.STRONGLY_TYPED))
             parser = api.OnnxParser(network, self.logger)
             if not parser.parse(graph):
@@ -68,11 +75,12 @@ class TensorRT:
 class Engine:
     """A loaded plan, whose buffers stay on the device. Any thread may call it; they take turns."""
 
-    def __init__(self, library: TensorRT, plan: bytes, outputs: list[str]) -> None:
+    def __init__(self, library: TensorRT, plan: bytes, precision: str, outputs: list[str]) -> None:
+        self.description = f"{library.description}, {precision} precision"
         self._library, self._outputs, self._turn = library, outputs, threading.Lock()
         api, device, checked = library.api, library.device, library.checked
         with device.current():
-            self._runtime = api.Runtime(library.logger)  # It must outlive the engine, as that must its contexts.
+            self._runtime = library.started(api.Runtime)  # It must outlive the engine.
             self._engine = engine = checked(self._runtime.deserialize_cuda_engine(plan), "load the engine")
             names = [engine.get_tensor_name(index) for index in range(engine.num_io_tensors)]
             self._shapes = {name: tuple(engine.get_tensor_shape(name)) for name in names}

@@ -16,15 +16,14 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from filelock import FileLock
-
 from inkpad import files
-from inkpad.errors import BackendError, InkpadError
+from inkpad.errors import BackendError, InkpadError, SettingError
 from inkpad.runtime.engine import PROFILES, Engine, TensorRT
 from inkpad.runtime.probe import check_agreement
 from inkpad.runtime.sessions import Session
 
 FORMAT_VERSION = 1  # Raise it when a change here or in `half` makes other plans.
+PRECISION_VARIABLE = "INKPAD_PRECISION"
 DIGEST_BYTES = hashlib.sha256().digest_size
 LONGEST_BUILD_S = 1800
 POLL_S = 0.05
@@ -45,13 +44,21 @@ def open_engine(graph: bytes, cpu: Session, in_background: bool) -> Engine:
     return _proven(library, plan, cpu)
 
 
+def _wanted_precision() -> str:
+    """Half is not the default: its rounding tips some joins and gaps, so a seed would not give the CPU's page."""
+    precision = os.environ.get(PRECISION_VARIABLE, "").strip().lower() or "full"
+    if precision not in ("full", "half"):
+        raise SettingError(f"{PRECISION_VARIABLE} must be full or half, not {precision!r}")
+    return precision
+
+
 def _plan_path(graph: bytes, library: TensorRT) -> Path:
-    key = hashlib.sha256(graph + f"{FORMAT_VERSION} {PROFILES} {library.description}".encode())
+    key = hashlib.sha256(graph + f"{FORMAT_VERSION} {PROFILES} {_wanted_precision()} {library.description}".encode())
     return files.home() / "engines" / f"{key.hexdigest()[:24]}.plan"
 
 
 def _read(path: Path) -> bytes | None:
-    """A plan holds machine code, so a damaged one must never reach TensorRT."""
+    """A line naming the precision, then the plan. That holds machine code, so a damaged one must never be loaded."""
     try:
         content = path.read_bytes()
     except OSError:
@@ -61,7 +68,8 @@ def _read(path: Path) -> bytes | None:
 
 
 def _proven(library: TensorRT, plan: bytes, cpu: Session) -> Engine:
-    engine = Engine(library, plan, cpu.outputs)
+    precision, _, serialised = plan.partition(b"\n")
+    engine = Engine(library, serialised, precision.decode(errors="replace"), cpu.outputs)
     check_agreement(engine, cpu)
     return engine
 
@@ -90,7 +98,7 @@ def _build_elsewhere(graph: bytes, in_background: bool) -> None:
 
 
 def _build_here(graph: bytes) -> None:
-    from inkpad.runtime.half import halve_products
+    from filelock import FileLock
 
     library, cpu = TensorRT(), Session(graph)
     path = _plan_path(graph, library)
@@ -101,10 +109,12 @@ def _build_here(graph: bytes) -> None:
             if plan := _read(path):  # Another process may have built it while this one waited.
                 with suppress(BackendError):
                     return _keep(path, library, plan, cpu)
-            try:
-                _keep(path, library, library.build(halve_products(graph)), cpu)
-            except BackendError:
-                _keep(path, library, library.build(graph), cpu)
+            if _wanted_precision() == "half":
+                from inkpad.runtime.half import halve_products
+
+                with suppress(BackendError):
+                    return _keep(path, library, b"half\n" + library.build(halve_products(graph)), cpu)
+            return _keep(path, library, b"full\n" + library.build(graph), cpu)
 
 
 def _keep(path: Path, library: TensorRT, plan: bytes, cpu: Session) -> None:

@@ -1,6 +1,5 @@
 """Tries a back end on made-up letters: whether it agrees with the CPU, and how fast it is."""
 
-import statistics
 import time
 from collections.abc import Callable
 
@@ -14,7 +13,7 @@ LINE_ROWS, BULK_ROWS = 32, 768  # A row is a letter.
 PROBED_ROWS = (1, LINE_ROWS, LINE_ROWS, 1100)
 TOLERANCE = 0.01  # Of an output's largest value.
 SPREAD = 0.3  # About that of real shapes and style vectors.
-TIMED_RUNS = 7
+TIMED_RUNS = 11
 
 
 def made_up_inputs(cpu: Session, rows: int, seed: int = 0) -> Inputs:
@@ -40,21 +39,24 @@ def check_agreement(runner: Runner, cpu: Session) -> None:
                 raise BackendError(f"its output differs from the CPU's by {error:.2g} in {largest:.2g}")
 
 
-def median_seconds(work: Callable[[], object], runs: int = TIMED_RUNS) -> float:
-    times = []
+def timings(work: Callable[[], object], runs: int = TIMED_RUNS) -> list[float]:
+    seconds = []
     for _ in range(runs):
         start = time.perf_counter()
         work()
-        times.append(time.perf_counter() - start)
-    return statistics.median(times)
+        seconds.append(time.perf_counter() - start)
+    return seconds
 
 
-def seconds(runner: Runner, cpu: Session, rows: int) -> float:
-    """The median time of a run, with the copies to and from the device."""
+def time_runs(runner: Runner, cpu: Session, rows: int) -> list[float]:
+    """Seconds for each of several runs, with the copies to and from the device."""
     inputs = made_up_inputs(cpu, rows)
-    return median_seconds(lambda: runner(inputs))
+    return timings(lambda: runner(inputs))
 
 
 def slowness(runner: Runner, cpu: Session) -> float:
-    """A product, so that being twice as fast counts the same for a line as in bulk."""
-    return seconds(runner, cpu, LINE_ROWS) * seconds(runner, cpu, BULK_ROWS)
+    """A product, so that being twice as fast counts the same for a line as in bulk.
+
+    It takes the best runs, because the others waited for threads that were busy writing.
+    """
+    return min(time_runs(runner, cpu, LINE_ROWS)) * min(time_runs(runner, cpu, BULK_ROWS))

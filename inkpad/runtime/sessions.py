@@ -1,19 +1,26 @@
 """Runs a graph through onnxruntime, on the CPU or with CUDA."""
 
 import os
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, Protocol
 
 from inkpad.errors import BackendError
 from inkpad.ink.ink import Array
 
 Inputs = Mapping[str, Array]
-Runner = Callable[[Inputs], list[Array]]
 
 CUDA = "CUDAExecutionProvider"
 REINSTALL = "run `pip uninstall -y onnxruntime onnxruntime-gpu`, then install just one of them"
 MOST_THREADS = 4  # Each graph has a pool of its own, and its matrices are too small to feed a large one.
 FATAL_ONLY = 4  # Lesser faults come back as exceptions, so logging them would say each twice.
+
+
+class Runner(Protocol):
+    """A graph on a back end."""
+
+    description: str
+
+    def __call__(self, inputs: Inputs) -> list[Array]: ...
 
 
 def load_onnxruntime() -> Any:
@@ -44,6 +51,7 @@ class Session:
         self._session = onnxruntime.InferenceSession(graph, options, providers=[provider], enable_fallback=False)
         self._session.disable_fallback()
         self.providers: list[str] = self._session.get_providers()
+        self.description = f"onnxruntime {onnxruntime.__version__}, {self.providers[0]}"
         self.inputs = self._session.get_inputs()
         self.outputs: list[str] = [tensor.name for tensor in self._session.get_outputs()]
 
