@@ -10,6 +10,7 @@ from inkpad.hand.record import Session
 from inkpad.hand.store import Store
 from inkpad.ink.ink import Ink, Sample
 from inkpad.page.settings import Page
+from inkpad.runtime.models import use_backend
 
 __all__ = [
     "BackendError",
@@ -28,4 +29,5 @@ __all__ = [
     "SettingError",
     "Store",
     "TextError",
+    "use_backend",
 ]

@@ -4,7 +4,7 @@ import io
 import os
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import chain, count
 from pathlib import Path
 from typing import IO, Any
@@ -74,6 +74,9 @@ def private_folder(folder: Path) -> Path:
 
 def decode(content: bytes, name: str) -> str:
     """Text from UTF-8, UTF-16 or Windows-1252."""
+    if b"\0" not in content:  # The library can prefer Windows-1252 even for valid UTF-8.
+        with suppress(UnicodeDecodeError):
+            return content.decode("utf-8-sig")
     from charset_normalizer import from_bytes
 
     match = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()

@@ -1,3 +1,7 @@
+import logging
+import os
+import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -5,6 +9,7 @@ from click.testing import CliRunner
 from hypothesis import settings
 
 from inkpad import Hand, Page, Sample
+from inkpad.app.start import open_app
 from inkpad.cli.main import main
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
@@ -62,3 +67,55 @@ def samples():
 @pytest.fixture
 def mine(samples):
     return Hand.enroll("mine", *samples()).hand
+
+
+@pytest.fixture
+def desktop(tmp_path, monkeypatch, caplog):
+    """A home folder, and a check that the app swallowed no fault. Yields a list of apps to close."""
+    import pygame
+
+    (tmp_path / "Documents").mkdir()
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.delenv("XDG_CONFIG_HOME", raising=False)
+    monkeypatch.delenv("XDG_DATA_HOME", raising=False)
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    apps = []
+    yield apps
+    for app in apps:
+        app.close()
+        app.window.destroy()
+    pygame.quit()
+    assert not [record.exc_info for record in caplog.get_records("call") if record.levelno >= logging.ERROR]
+
+
+@pytest.fixture
+def drive(desktop):
+    """Opens the app at 1280 x 720 with no screen."""
+    from driving import Driver
+
+    def drive(**preferences):
+        desktop.append(app := open_app())
+        app.window.size = (1280, 720)
+        app.prefer(**preferences)
+        return Driver(app)
+
+    return drive
+
+
+@pytest.fixture
+def x_server(desktop, monkeypatch):
+    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
+        pytest.skip("needs Xvfb and xdotool")
+    reading, writing = os.pipe()
+    command = ["Xvfb", "-displayfd", str(writing), "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset"]
+    with subprocess.Popen(command, pass_fds=[writing], stderr=subprocess.DEVNULL) as server, open(reading) as number:
+        os.close(writing)
+        monkeypatch.setenv("DISPLAY", f":{number.readline().strip()}")
+        monkeypatch.setenv("SDL_VIDEODRIVER", "x11")
+        yield desktop
+        import pygame
+
+        while desktop:
+            desktop.pop().close()
+        pygame.quit()  # Xlib ends the process if its server goes first.
+        server.terminate()

@@ -8,6 +8,7 @@ import click
 
 import inkpad.cli
 from inkpad.errors import InkpadError
+from inkpad.runtime.option import backend_option
 
 NOT_COMMANDS = ("main", "options", "wording")
 
@@ -30,7 +31,13 @@ class _Commands(click.Group):
             raise click.ClickException(str(error)) from error
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=_Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="inkpad")
-def main() -> None:
-    """Write typed text in a person's own handwriting."""
+@backend_option
+@click.pass_context
+def main(context: click.Context) -> None:
+    """Write typed text in a person's own handwriting. With no command, it opens the app."""
+    if context.invoked_subcommand is None:
+        from inkpad.cli.app import app
+
+        context.invoke(app)

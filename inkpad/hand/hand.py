@@ -18,6 +18,7 @@ from inkpad.files import PathLike
 from inkpad.hand.enrolment import Learner, Report, add_samples, style_key
 from inkpad.hand.record import MOST_BYTES, Record, Session, pack, unpack
 from inkpad.hand.store import SUFFIX, Store, check_name, is_demo
+from inkpad.ink.dynamics import Dynamics, fit_dynamics
 from inkpad.ink.ink import Sample
 from inkpad.page.composing import DEFAULT_NEATNESS, compose
 from inkpad.page.phrases import Phrase, check_phrase_name, name_key, phrases_of
@@ -122,6 +123,16 @@ class Hand:
         """Oldest first. `exclude` and `restore` count them from 1."""
         return self._record.sessions
 
+    @cached_property
+    def dynamics(self) -> Dynamics:
+        """How hard and how fast the person writes, where their tablet measured it."""
+        return fit_dynamics(sample.ink for sample in self.samples)
+
+    @property
+    def samples(self) -> list[Sample]:
+        """Those of the sessions that are not excluded."""
+        return [sample for session in self.sessions if not session.excluded for sample in session.samples]
+
     @property
     def record(self) -> Record:
         return self._record
@@ -156,8 +167,7 @@ class Hand:
 
     def page(self, **settings: Any) -> Page:
         """A page with these settings. A hand from paper fills in its own ink colour and pen width."""
-        used = (sample for session in self.sessions if not session.excluded for sample in session.samples)
-        if not (clippings := [sample.clipping for sample in used if sample.clipping]):
+        if not (clippings := [sample.clipping for sample in self.samples if sample.clipping]):
             return Page(**settings)
         # One real ink, not a mean of several.
         usual = sorted(clippings, key=lambda clipping: clipping.colour)[len(clippings) // 2]
@@ -171,7 +181,7 @@ class Hand:
         """`neatness` runs from 0 (just as I write) to 1 (my best). With no `seed`, every call differs."""
         page, seed = page or self.page(), secrets.randbelow(SEED_RANGE) if seed is None else seed
         sheets = compose(text, self.style, page, neatness, seed, self._models, self.placeable_phrases)
-        return Document(tuple(sheets), page, seed)
+        return Document(tuple(sheets), page, seed, self.dynamics)
 
     def specimen(self) -> Document:
         """Every character, in this hand."""

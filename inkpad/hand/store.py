@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain, count
 from pathlib import Path
 
 from inkpad import files
@@ -136,6 +137,14 @@ class MemoryStore(Store):
     @contextmanager
     def changing(self, name: str) -> Iterator[None]:
         yield
+
+
+def free_name(store: Store, wanted: str) -> str:
+    """`wanted` made into a name that no hand has."""
+    words = "".join(c if c.isalnum() or c in "'_-" else " " for c in wanted).strip("'_- ").split()
+    stem = " ".join(words)[: LONGEST_NAME - 5].strip()
+    stem = "Hand" if not stem or is_demo(stem) or _WINDOWS_DEVICE.fullmatch(stem) else stem
+    return next(name for name in chain([stem], (f"{stem} {n}" for n in count(2))) if not store.find(name))
 
 
 def _names_in(folder: Path) -> list[str]:

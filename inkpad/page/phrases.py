@@ -68,15 +68,18 @@ def phrases_of(samples: Sequence[Sample]) -> Mapping[str, Phrase]:
 
 
 def _phrase(sample: Sample) -> Phrase:
-    ink, guides = sample.ink, sample.guides or _guess_guides(sample.ink)
+    ink, guides = sample.ink, guides_of(sample)
     scale, origin = 1 / guides.x_height_mm, np.array([ink.xy[:, 0].min(), guides.baseline_mm])
     xy, (x, y) = ((ink.xy - origin) * scale).astype(np.float32), (-origin * scale).tolist()
     width, clipping = float(xy[:, 0].max()), sample.clipping and moved(sample.clipping, scale, x, y)
     return Phrase(Ink(xy, ink.ends), width, 0.0, width, SPACE_BEFORE, sample.text, clipping)
 
 
-def _guess_guides(ink: Ink) -> Guides:
-    """A signature need not be legible, so take the band that holds the middle of its line."""
+def guides_of(sample: Sample) -> Guides:
+    """Its own, or a guess. A signature need not be legible, so that is the band that holds most of its line."""
+    if sample.guides:
+        return sample.guides
+    ink = sample.ink
     along = np.cumsum(geometry.step_lengths(ink.xy, ink.stroke_of_point) + 1e-9)
     top, bottom = np.percentile(np.interp(np.linspace(0, along[-1], 500), along, ink.xy[:, 1]), [18, 88])
     return Guides(float(bottom), max(float(bottom - top), float(np.ptp(ink.xy, axis=0).max()) / 60, 1e-6))

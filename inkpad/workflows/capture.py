@@ -14,6 +14,7 @@ from inkpad.workflows import language
 from inkpad.workflows.prompts import SHORT_LINES, next_prompt
 
 UNFINISHED_LETTERS = 5
+REWRITTEN_WORDS = 3
 GROUPS = {"Small letters": string.ascii_lowercase, "Capitals": string.ascii_uppercase, "Digits": string.digits}
 
 
@@ -36,8 +37,7 @@ class Capture:
 
     @property
     def samples(self) -> list[Sample]:
-        sessions = self.hand.sessions if self.hand else ()
-        return [sample for session in sessions if not session.excluded for sample in session.samples]
+        return self.hand.samples if self.hand else []
 
     @property
     def lines_to_go(self) -> int:
@@ -68,6 +68,16 @@ class Capture:
 
     def _choose(self) -> str:
         return next_prompt([sample.text for sample in self.samples], self.hand.seen if self.hand else "", self._skipped)
+
+
+def rewriting_prompt(character: str) -> str:
+    """A few words with this character: a letter is formed differently on its own."""
+    if character in string.ascii_letters:
+        words = (word for word in language.common_words() if 3 <= len(word) <= 6 and word.isalpha())
+        fitting = [word.capitalize() if character.isupper() else word for word in words]
+        if found := [word for word in fitting if character in word][:REWRITTEN_WORDS]:
+            return " ".join(found)
+    return f"one {character} and one {character}" if character.isalnum() else f"one{character} and one{character}"
 
 
 def check_against_text(sample: Sample) -> None:

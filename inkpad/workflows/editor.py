@@ -56,7 +56,7 @@ class Editor(TextBuffer):
         """Exactly the ink that the editor shows."""
         if not (sheets := self.manuscript.sheets()):
             raise TextError("there is nothing written yet")
-        return Document(sheets, self.manuscript.page, 0)
+        return Document(sheets, self.manuscript.page, 0, self.draft.hand.dynamics)
 
     def redraw(self) -> None:
         """Write the selected words afresh, or the word at the caret."""
@@ -78,7 +78,7 @@ class Editor(TextBuffer):
         before, old = self._now(), self.draft
         hand, neatness = hand or old.hand, old.neatness if neatness is None else neatness
         check_range("the neatness", neatness, 0, 1)
-        same_ink = hand is old.hand and neatness == old.neatness
+        same_ink = hand.name == old.hand.name and neatness == old.neatness
         ruling = old.manuscript.ruling if same_ink else Ruling.of(hand.style, neatness)
         draft = Draft(Manuscript(page or old.manuscript.page, ruling), hand, neatness)
         items = self._ink(self._tokens(self.text + BREAK, hand), list(old.manuscript.items), draft, reuse=same_ink)

@@ -20,12 +20,15 @@ def common_words() -> list[str]:
     return " ".join(lines("words")).split()
 
 
+def opens_sentence(before: str) -> bool:
+    return not before.strip() or before.endswith(("\n", ". ", "! ", "? "))
+
+
 def completions(before: str, most: int) -> tuple[str, list[str]]:
     """The unfinished word at the end of `before`, and whole words for it. Nothing that is typed is remembered."""
     own = WORD.findall(before := before[-LOOK_BACK:])
     begun = own.pop() if own and before.endswith(own[-1]) else ""
-    opens = not before.strip() or before.endswith("\n") or before.rstrip()[-1] in ".!?"
-    capital = begun[0].isupper() if begun else opens
+    capital = begun[0].isupper() if begun else opens_sentence(before)
     common = common_words()
     lower = set(common)
     # A capital that only began a sentence is not part of the word.

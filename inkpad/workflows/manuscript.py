@@ -88,6 +88,10 @@ class Manuscript:
         return "".join(row.text for row in self.rows)[:-1]
 
     @property
+    def has_ink(self) -> bool:
+        return any(row.row.words for row in self.rows)
+
+    @property
     def sheet_count(self) -> int:
         return self.places[-1][0] + 1
 

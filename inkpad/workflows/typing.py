@@ -16,7 +16,9 @@ _LONGEST_STEP = 200
 class TextBuffer:
     """Plain text. The selection runs between `anchor` and `caret`."""
 
-    def __init__(self, text: str = "", *, lines: bool = False, longest: int = 10_000) -> None:
+    def __init__(self, text: str = "", *, lines: bool = False, longest: int = 10_000, prose: bool = True) -> None:
+        """Only `prose` is offered words to complete."""
+        self.prose, self.selecting = prose, False  # While `selecting`, moves select without Shift.
         self.text, self.lines, self.longest = text, lines, longest
         self.caret = self.anchor = len(text)
         self._undo: deque[tuple[Any, int, int]] = deque(maxlen=MOST_UNDO)
@@ -62,15 +64,16 @@ class TextBuffer:
         before, kept_after = self._now(), len(self.text) - stop
         self._change(start, stop, new)
         self._remember(before, new_step)
+        self.selecting = False
         self.place(len(self.text) - kept_after)
 
     def place(self, position: int, *, select: bool = False) -> None:
         self.caret, self._typing_at = max(0, min(position, len(self.text))), -1
-        if not select:
+        if not (select or self.selecting):
             self.anchor = self.caret
 
     def move(self, direction: int, *, word: bool = False, select: bool = False) -> None:
-        collapses = self.selected and not select and not word
+        collapses = self.selected and not (select or word or self.selecting)
         self.place(
             self.selection[direction > 0] if collapses else self._step(self.caret, direction, word), select=select
         )

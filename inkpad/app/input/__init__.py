@@ -1,0 +1,1 @@
+"""Keyboard, pointer, pen, touch and switches."""

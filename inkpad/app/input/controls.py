@@ -1,0 +1,203 @@
+"""Turns the window's events into presses and typing, by whichever means the person uses."""
+
+import math
+import time
+from collections.abc import Hashable
+from typing import TYPE_CHECKING
+
+import pygame
+
+from inkpad.app.input import editing_keys
+from inkpad.app.input.focus import Focus
+from inkpad.app.input.pointer import Pointer
+from inkpad.app.input.scanning import Scanner
+from inkpad.app.input.touch import Touches
+from inkpad.app.kit.ui import Action, Target
+from inkpad.tablet.resampling import Resampler
+from inkpad.tablet.samples import PenSample
+
+if TYPE_CHECKING:
+    from inkpad.app.window import App
+
+ARROWS = {pygame.K_LEFT: (-1, 0), pygame.K_RIGHT: (1, 0), pygame.K_UP: (0, -1), pygame.K_DOWN: (0, 1)}
+ENTER = (pygame.K_RETURN, pygame.K_KP_ENTER)
+SWITCH_KEYS = {pygame.K_SPACE: 0, pygame.K_RETURN: 1, pygame.K_KP_ENTER: 1}
+POINTER_IDLE_S = 5.0  # Many switches send clicks. One from a mouse that has lain still this long is a switch.
+SCREEN_POINTS_PER_MM = 5.5  # Gives a mouse's or finger's ink a usual size.
+PALM = "Please lift your palm from the screen, and use one finger or the pen."
+_MOUSE = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
+_FINGERS = (pygame.FINGERDOWN, pygame.FINGERMOTION, pygame.FINGERUP)
+
+
+class Controls:
+    def __init__(self, app: "App") -> None:
+        self.app, self.ui = app, app.ui
+        self.focus, self.scanner, self.pointer = Focus(), Scanner(), Pointer(app.ui, self._click)
+        self.shows_focus = False  # Only while the keyboard is what moves it.
+        self.trying_switch = False  # Scanning for someone who has not yet turned it on.
+        self._touches, self._resampler = Touches(), Resampler()
+        self._pressed_at: dict[Hashable, float] = {}
+        self._keys_down: set[int] = set()
+        self._drops_text = self._mouse_down = False
+        self._mouse_used_at = -math.inf
+        self._joysticks: dict[int, pygame.joystick.JoystickType] = {}
+
+    @property
+    def switches(self) -> int:
+        return self.app.preferences.switches or self.trying_switch
+
+    def new_screen(self) -> None:
+        self.focus, self.ui.composing = Focus(), ""
+        self.scanner.restart(time.monotonic())
+        self.pointer.cancel()
+
+    def handle(self, event: pygame.Event, now: float) -> None:
+        if event.type == pygame.KEYDOWN:
+            self._key(event, now)
+        elif event.type == pygame.KEYUP:
+            self._keys_down.discard(event.key)
+        elif event.type == pygame.TEXTINPUT:
+            self.ui.composing = ""
+            if not self._drops_text:
+                self._type(event.text)
+        elif event.type == pygame.TEXTEDITING:
+            self.ui.composing, self._drops_text = event.text, False
+        elif event.type in _MOUSE:
+            self._mouse(event, now)
+        elif event.type in _FINGERS:
+            self._finger(event, now)
+        elif event.type == pygame.MOUSEWHEEL:
+            self.app.screen.scroll(-event.precise_y)
+        elif event.type == pygame.JOYDEVICEADDED:
+            self._joysticks[event.device_index] = pygame.joystick.Joystick(event.device_index)
+        elif event.type == pygame.JOYBUTTONDOWN:
+            self._switch(event.button % 2, now)
+        elif event.type == pygame.WINDOWLEAVE and not self._mouse_down:
+            self.pointer.place = None
+
+    def tick(self, now: float) -> None:
+        """Move what moves with time."""
+        if self.switches == 1 and now >= self.scanner.due_at(self.app.preferences.scan_s):
+            self.scanner.advance(now)
+        self.pointer.dwell(self.app.preferences.dwell_s, now)
+
+    def _repeated(self, what: Hashable, now: float) -> bool:
+        if now - self._pressed_at.get(what, -math.inf) < self.app.preferences.repeat_s:
+            return True
+        self._pressed_at = {what: now}
+        return False
+
+    def _click(self, target: Target, action: Action) -> None:
+        self.shows_focus = self.trying_switch = False
+        if not self._repeated(target.key, time.monotonic()):
+            self.focus.key = target.key if target.typing else ""
+            self.app.act(action)
+
+    def _switch(self, number: int, now: float) -> None:
+        """Of two switches, the first moves on and the second chooses."""
+        if self._repeated(("switch", number), now):
+            return
+        if not self.switches:
+            self.app.screen.unclaimed_switch()
+        elif self.switches == 2 and number == 0:
+            self.scanner.advance(now)
+        elif target := self.scanner.choose(now):
+            self.app.act(target.press)
+
+    def _key(self, event: pygame.Event, now: float) -> None:
+        key, held, screen = event.key, event.key in self._keys_down, self.app.screen
+        self._keys_down.add(key)
+        focused = self.focus.among(self.ui.targets)
+        typing = focused.typing if focused else screen.typing
+        is_switch = key in SWITCH_KEYS and (self.switches or not (focused or typing))
+        # A key's text follows it as an event of its own.
+        self._drops_text = True
+        if is_switch:
+            return None if held else self._switch(SWITCH_KEYS[key], now)
+        presses = key == pygame.K_ESCAPE or (
+            key in SWITCH_KEYS and not (typing and (typing.lines or key == pygame.K_SPACE))
+        )
+        if (held and (presses or self.app.preferences.repeat_s)) or self._repeated(key, now):
+            return
+        self._drops_text, self.trying_switch = presses, False
+        if self.ui.composing:
+            return
+        if key == pygame.K_ESCAPE:
+            self.app.act(screen.leave)
+        elif key == pygame.K_TAB or (key in ARROWS and not typing):
+            self._move_focus(key, bool(event.mod & pygame.KMOD_SHIFT))
+        elif key in ENTER and typing:
+            self.app.act(screen.enter)
+        elif presses and focused:
+            self.app.act(focused.press)
+        elif not screen.shortcut(key, event.mod) and typing:
+            self.app.act(lambda: editing_keys.edit(typing, key, event.mod, self.app.personal))
+
+    def _move_focus(self, key: int, backwards: bool) -> None:
+        targets, screen = self.ui.targets, self.app.screen
+        if not self.focus.key and screen.typing:
+            self.focus.key = next((target.key for target in targets if target.typing is screen.typing), "")
+        if key == pygame.K_TAB:
+            self.focus.step(targets, -1 if backwards else 1)
+        else:
+            self.focus.towards(targets, *ARROWS[key])
+        self.shows_focus = True
+        if (focused := self.focus.among(targets)) and focused.typing:
+            screen.type_in(focused.typing)
+
+    def _type(self, text: str) -> None:
+        if typing := self.app.screen.typing:
+            self.focus.key = ""
+            self.app.act(lambda: typing.insert(text))
+
+    def _mouse(self, event: pygame.Event, now: float) -> None:
+        x, y = (side * self.app.points_per_window_unit for side in event.pos)
+        if event.type == pygame.MOUSEMOTION:
+            self.app.pen.sighted(x, y)
+            if self.pointer.place:  # The first only says where the pointer lay when the window opened.
+                self._mouse_used_at = now
+        elif event.button > pygame.BUTTON_RIGHT:
+            return
+        elif event.type == pygame.MOUSEBUTTONDOWN and self._clicks_as_switch(event.button, now):
+            return self._switch(event.button != pygame.BUTTON_LEFT, now)
+        elif event.button == pygame.BUTTON_LEFT:
+            self._mouse_down = event.type == pygame.MOUSEBUTTONDOWN
+            self._mouse_used_at = now if self._mouse_down else self._mouse_used_at
+        self._point(x, y, self._mouse_down, now)
+
+    def _clicks_as_switch(self, button: int, now: float) -> bool:
+        if self.app.pen.in_use:
+            return False
+        if self.switches:
+            return button != pygame.BUTTON_LEFT or now - self._mouse_used_at > POINTER_IDLE_S
+        return self._mouse_used_at == -math.inf and not (self.pointer.target or self.ui.writing)
+
+    def _finger(self, event: pygame.Event, now: float) -> None:
+        touches, finger, (width, height) = self._touches, event.finger_id, self.app.size
+        place = (event.x * width, event.y * height)
+        if event.type == pygame.FINGERDOWN:
+            touches.land(finger, place, now)
+            if touches.leader == finger:
+                self.pointer.lift()
+            if touches.palm:
+                self.app.palm(PALM)
+        touches.move(finger, place)
+        lifts = event.type == pygame.FINGERUP
+        if touches.leader == finger and not self.app.pen.in_use:
+            if (touches.palm and not self.pointer.writing) or (
+                lifts and self.pointer.writing and touches.rested(finger, now)
+            ):
+                self.pointer.cancel()
+            self._point(*place, not lifts, now)
+            if lifts:
+                self.pointer.lift()
+        if lifts:
+            touches.lift(finger)
+
+    def _point(self, x: float, y: float, down: bool, now: float) -> None:
+        if self.app.pen.in_use:
+            return
+        sample = PenSample(now * 1000, x, y, down)
+        resampled = self._resampler.feed(sample)
+        for point in resampled if self.pointer.writing else [sample]:
+            self.pointer.feed(point, SCREEN_POINTS_PER_MM, now)

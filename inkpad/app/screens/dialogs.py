@@ -1,0 +1,73 @@
+"""Questions."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from inkpad.app.kit.box import Box
+from inkpad.app.kit.field import field
+from inkpad.app.kit.theme import BODY, CONTROL, LARGE, MARGIN
+from inkpad.app.kit.ui import Action, Ui, bind
+from inkpad.app.screen import Screen
+from inkpad.workflows.typing import TextBuffer
+
+if TYPE_CHECKING:
+    from inkpad.app.window import App
+
+
+class Question(Screen):
+    """It closes before the answer's action runs. The first answer is the suggested one, and must be harmless."""
+
+    def __init__(self, app: "App", title: str, text: str, *answers: tuple[str, Action | None]) -> None:
+        super().__init__(app)
+        self.title, self.text, self.answers = title, text, answers
+
+    def build(self, ui: Ui, area: Box) -> None:
+        ui.panel(box := area.middle(860, 320))
+        box = box.inset(1.5 * MARGIN, MARGIN)
+        buttons = [(label, bind(self._answer, action)) for label, action in self.answers]
+        ui.buttons(box.cut_bottom(CONTROL + 8), *buttons, primary=self.answers[0][0])
+        ui.label(box, self.text, BODY + 3)
+
+    def _answer(self, action: Action | None) -> None:
+        self.app.back()
+        if action:
+            action()
+
+
+def confirm(app: "App", title: str, text: str, verb: str, action: Action, keep: str = "Keep it") -> None:
+    """For what cannot be undone."""
+    app.show(Question(app, title, text, (keep, None), (verb, action)))
+
+
+class Ask(Screen):
+    """One line of text. It stays open if `answer` raises, so that the person can mend what they typed."""
+
+    def __init__(
+        self,
+        app: "App",
+        title: str,
+        text: str,
+        answer: Callable[[str], object],
+        suggested: str = "",
+        *,
+        longest: int = 80,
+        hidden: bool = False,
+        prose: bool = False,
+    ) -> None:
+        super().__init__(app)
+        self.title, self.text, self.answer, self.hidden = title, text, answer, hidden
+        self.typing = self.buffer = TextBuffer(suggested, longest=longest, prose=prose)
+        self.buffer.select_all()
+
+    def build(self, ui: Ui, area: Box) -> None:
+        box = area.middle(860, 160)
+        row = box.cut_bottom(CONTROL + 8)
+        ui.label(box, self.text, BODY + 2)
+        done = row.cut_right(150)
+        field(ui, row, self.buffer, "Answer", self.type_in, size=LARGE, hidden=self.hidden)
+        ui.button(done, "Done", self.enter, "primary", enabled=bool(self.buffer.text.strip()))
+
+    def enter(self) -> None:
+        if text := self.buffer.text.strip():
+            self.answer(text)
+            self.app.drop(self)

@@ -1,0 +1,86 @@
+"""What becomes of a file that is chosen, or dropped on the window."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from inkpad.app.screens import editor
+from inkpad.app.screens.browser import Browser
+from inkpad.app.screens.dialogs import Ask, Question
+from inkpad.errors import FileError
+from inkpad.hand import store
+from inkpad.hand.hand import Enrolment, Hand
+from inkpad.ink import reading
+from inkpad.ink.ink import Sample
+from inkpad.workflows import drafts
+
+if TYPE_CHECKING:
+    from inkpad.app.window import App
+
+_BACKUP_DATE = re.compile(r" \d{4}-\d\d-\d\d(-\d+)?$")
+
+
+def open_file(app: "App", path: Path) -> None:
+    suffix = path.suffix.lower()
+    if suffix == store.SUFFIX:
+        _import_hand(app, path)
+    elif suffix in reading.SUFFIXES:
+        app.work("Reading the ink…", lambda: reading.read_samples(path), lambda samples: _label(app, samples))
+    elif suffix == drafts.SUFFIX:
+        editor.open_draft(app, path)
+    elif suffix in editor.TEXT_SUFFIXES:
+        editor.new_letter(app).dropped(path)
+    else:
+        raise FileError(f"inkpad cannot open {path.name}; it takes hands, drafts, text, ink files and pictures")
+
+
+def choose_hand_file(app: "App") -> None:
+    app.show(Browser(app, "Which backup or hand file?", app.open_file, [store.SUFFIX]))
+
+
+def choose_ink(app: "App") -> None:
+    app.show(Browser(app, "Which picture or ink file?", app.open_file, reading.SUFFIXES))
+
+
+def _import_hand(app: "App", path: Path) -> None:
+    """It never replaces a hand."""
+    name = store.free_name(app.store, _BACKUP_DATE.sub("", path.stem))
+
+    def done(hand: Hand) -> None:
+        app.use(hand)
+        app.say(f"“{hand.name}” is here, and is the hand that you now write in.")
+
+    app.work("Reading the hand…", lambda: Hand.import_file(path, name, store=app.store), done)
+
+
+def _label(app: "App", samples: list[Sample]) -> None:
+    if all(sample.text.strip() for sample in samples):
+        return enrol(app, samples)
+
+    def answer(text: str) -> None:
+        enrol(app, [Sample(text, samples[0].ink)])
+
+    app.show(Ask(app, "This ink has no text", "What does it say?", answer, longest=1000, prose=True))
+
+
+def enrol(app: "App", samples: list[Sample], then: Callable[[], object] = lambda: None) -> None:
+    """Ask whose they are, add them, and call `then` if that worked."""
+
+    def done(enrolment: Enrolment) -> None:
+        app.use(enrolment.hand)
+        then()
+        aside = f" {len(enrolment.set_aside)} could not be read." if enrolment.set_aside else ""
+        app.say(f"Added {enrolment.added} of {len(samples)} lines to “{enrolment.hand.name}”.{aside}")
+
+    def add_to(name: str) -> None:
+        app.work("Learning…", lambda: Hand.enroll(name, *samples, store=app.store), done)
+
+    def add_new() -> None:
+        question, name = "What shall we call this handwriting?", store.free_name(app.store, "My hand")
+        app.show(Ask(app, "A new hand", question, lambda name: add_to(app.store.require_free(name)), name))
+
+    if store.is_demo(present := app.hand.name) or app.hand.frozen:
+        return add_new()
+    answers = ("A new hand", add_new), (f"Add to “{present}”", lambda: add_to(present))
+    app.show(Question(app, "Whose writing is it?", "Shall it begin a new hand, or join the one in use?", *answers))
