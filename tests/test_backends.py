@@ -49,12 +49,12 @@ class Gpu:
 @pytest.fixture
 def real_builder(monkeypatch, tmp_path):
     """A stand-in GPU, with builds in a process of their own."""
+    pytest.importorskip("onnx", reason="half precision needs onnx, from the train or tensorrt extra")
     before = {name: sys.modules[name] for name in NVIDIA if name in sys.modules}
     gpu = Gpu(monkeypatch, tmp_path)
     monkeypatch.syspath_prepend(STAND_INS)
     monkeypatch.setenv("STAND_IN_BUILDS", str(gpu.log))
     monkeypatch.setenv("INKPAD_BACKEND", "auto")
-    monkeypatch.delenv("INKPAD_PRECISION", raising=False)
     monkeypatch.setattr(sessions, "CUDA", "NoSuchProvider")
     monkeypatch.setattr(probe, "PROBED_ROWS", (1, 32))
     gpu.restart()
@@ -86,11 +86,13 @@ def wait_for(condition):
 
 
 def ink(text="Many happy returns"):
-    return Hand.load("demo-mixed").write(text, seed=1).sheets[0].lines[0].ink.xy
+    """Where its strokes end. Rounding can change which points are kept between."""
+    strokes = Hand.load("demo-mixed").write(text, seed=1).sheets[0].lines[0].ink.strokes
+    return np.array([stroke[[0, -1]] for stroke in strokes])
 
 
 def same_ink(one, other):
-    return one.shape == other.shape and np.allclose(one, other, atol=0.02)
+    return one.shape == other.shape and np.allclose(one, other, atol=0.2)
 
 
 def rate(monkeypatch, gpu_slowness):
@@ -104,7 +106,7 @@ def test_an_engine_is_built_once_and_writes_what_the_cpu_does(gpu, home):
         use_backend("TensorRT")
         gpu.runs.clear()
         assert same_ink(ink(), wanted) and gpu.runs
-    assert gpu.builds == ["full"]
+    assert gpu.builds == ["half"]
     assert os.name != "posix" or not home.stat().st_mode & 0o077
 
 
@@ -123,7 +125,7 @@ def test_another_gpu_or_version_gets_its_own_engine(gpu, change):
     use_backend("tensorrt")
     gpu.restart(change)
     use_backend("tensorrt")
-    assert gpu.builds == ["full", "full"]
+    assert gpu.builds == ["half", "half"]
 
 
 def test_another_model_gets_its_own_engine(gpu):
@@ -154,14 +156,10 @@ def test_a_damaged_engine_is_rebuilt(gpu, home, damage):
     assert path.read_bytes() == sound
 
 
-@pytest.mark.parametrize(("fault", "builds"), [("", ["half"]), ("coarse", ["half", "full"])])
-def test_half_precision_is_used_when_asked_for_and_only_if_it_agrees(gpu, monkeypatch, fault, builds):
-    pytest.importorskip("onnx", reason="half precision needs onnx, from the train or tensorrt extra")
-    use_backend("tensorrt")
-    gpu.restart(fault)
-    monkeypatch.setenv("INKPAD_PRECISION", "half")
-    assert current_models().backends.open("tensorrt").description.endswith(f"{builds[-1]} precision")
-    assert gpu.builds == ["full", *builds]
+def test_full_precision_is_used_where_half_disagrees(gpu):
+    gpu.restart("coarse")
+    assert current_models().backends.open("tensorrt").description.endswith("full precision")
+    assert gpu.builds == ["half", "full"]
 
 
 @pytest.mark.parametrize(
@@ -268,7 +266,7 @@ def test_a_build_outlives_the_job_that_began_it(real_builder, home):
     real_builder.hold.unlink()
     wait_for(lambda: list(home.glob("engines/*.plan")))
     use_backend("tensorrt")
-    assert real_builder.builds == ["full"]
+    assert real_builder.builds == ["half"]
 
 
 @pytest.mark.parametrize(("choice", "fault"), [("auto", "lost"), ("tensorrt", "overflowing")])

@@ -17,13 +17,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from inkpad import files
-from inkpad.errors import BackendError, InkpadError, SettingError
+from inkpad.errors import BackendError, InkpadError
 from inkpad.runtime.engine import PROFILES, Engine, TensorRT
 from inkpad.runtime.probe import check_agreement
 from inkpad.runtime.sessions import Session
 
 FORMAT_VERSION = 1  # Raise it when a change here or in `half` makes other plans.
-PRECISION_VARIABLE = "INKPAD_PRECISION"
 DIGEST_BYTES = hashlib.sha256().digest_size
 LONGEST_BUILD_S = 1800
 POLL_S = 0.05
@@ -44,16 +43,8 @@ def open_engine(graph: bytes, cpu: Session, in_background: bool) -> Engine:
     return _proven(library, plan, cpu)
 
 
-def _wanted_precision() -> str:
-    """Half is not the default: its rounding tips some joins and gaps, so a seed would not give the CPU's page."""
-    precision = os.environ.get(PRECISION_VARIABLE, "").strip().lower() or "full"
-    if precision not in ("full", "half"):
-        raise SettingError(f"{PRECISION_VARIABLE} must be full or half, not {precision!r}")
-    return precision
-
-
 def _plan_path(graph: bytes, library: TensorRT) -> Path:
-    key = hashlib.sha256(graph + f"{FORMAT_VERSION} {PROFILES} {_wanted_precision()} {library.description}".encode())
+    key = hashlib.sha256(graph + f"{FORMAT_VERSION} {PROFILES} {library.description}".encode())
     return files.home() / "engines" / f"{key.hexdigest()[:24]}.plan"
 
 
@@ -100,6 +91,8 @@ def _build_elsewhere(graph: bytes, in_background: bool) -> None:
 def _build_here(graph: bytes) -> None:
     from filelock import FileLock
 
+    from inkpad.runtime.half import halve_products
+
     library, cpu = TensorRT(), Session(graph)
     path = _plan_path(graph, library)
     with files.reporting(f"keep engines in {path.parent}"):
@@ -109,11 +102,8 @@ def _build_here(graph: bytes) -> None:
             if plan := _read(path):  # Another process may have built it while this one waited.
                 with suppress(BackendError):
                     return _keep(path, library, plan, cpu)
-            if _wanted_precision() == "half":
-                from inkpad.runtime.half import halve_products
-
-                with suppress(BackendError):
-                    return _keep(path, library, b"half\n" + library.build(halve_products(graph)), cpu)
+            with suppress(BackendError):
+                return _keep(path, library, b"half\n" + library.build(halve_products(graph)), cpu)
             return _keep(path, library, b"full\n" + library.build(graph), cpu)
 
 
@@ -126,5 +116,5 @@ if __name__ == "__main__":
     faulthandler.dump_traceback_later(LONGEST_BUILD_S, exit=True)
     try:
         _build_here(sys.stdin.buffer.read())
-    except InkpadError as error:
+    except (InkpadError, ModuleNotFoundError) as error:
         sys.exit(" ".join(str(error).split()))
