@@ -23,8 +23,8 @@ STAND_INS = ROOT / "tests/stand_ins"
 # Operators that docs/operators.md of onnx-tensorrt lists as supported in 10.15. One not here may yet be there: look it
 # up, with its restrictions. The random ones are left out because TensorRT ignores their seed.
 FLOATS_ONLY = """AveragePool BatchNormalization Ceil Clip Conv ConvTranspose Cos Einsum Elu Erf Exp Floor Gemm
-    GlobalAveragePool HardSigmoid InstanceNormalization LayerNormalization LeakyRelu Log LogSoftmax MatMul MaxPool
-    Reciprocal Resize Round Sigmoid Sin Softmax Softplus Sqrt Tanh"""
+    GlobalAveragePool GridSample HardSigmoid InstanceNormalization LayerNormalization LeakyRelu Log LogSoftmax MatMul
+    MaxPool Reciprocal Resize Round Sigmoid Sin Softmax Softplus Sqrt Tanh"""
 INTEGERS_TOO = """Abs Add And ArgMax ArgMin Cast Concat Constant ConstantOfShape Div Equal Expand Flatten Gather
     GatherElements Greater GreaterOrEqual Identity Less LessOrEqual Max Min Mod Mul Neg Not Or Pad Pow Range ReduceL2
     ReduceMax ReduceMean ReduceMin ReduceSum Relu Reshape Shape Sign Slice Split Squeeze Sub Tile Transpose Unsqueeze
