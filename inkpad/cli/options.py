@@ -1,19 +1,31 @@
 """Options that several commands share."""
 
 import functools
+import sys
 from collections.abc import Callable
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from inkpad import files
+from inkpad.errors import TextError
 from inkpad.export.document import DEFAULT_DPI, Finish
 from inkpad.export.gcode import Plotter
+from inkpad.page.artwork import Artwork
 from inkpad.page.composing import DEFAULT_NEATNESS
 from inkpad.page.pens import PENS
 from inkpad.page.settings import Page
+from inkpad.page.text import MOST_CHARACTERS
+from inkpad.runtime.option import backend_option
+
+if TYPE_CHECKING:
+    from inkpad.page.templates import Template
 
 Command = Callable[..., Any]
 
+DEFAULT_TEMPLATE = "card-quarter"
+MOST_TEXT_BYTES = 4 * MOST_CHARACTERS
 FORMATS = "A .pdf, .svg, .png, .inkml or .gcode file."
 
 
@@ -26,7 +38,14 @@ def given(settings: dict[str, Any]) -> dict[str, Any]:
 
 
 force = click.option("--force", is_flag=True, help="Replace the output if it exists.")
+printer = click.option("-P", "--printer", help="[default: the system's default printer]")
+source = click.option("-i", "--input", "source", type=Path, help="Read the text from this file.")
+texts = together(
+    source,
+    click.option("--box", "boxes", multiple=True, metavar="NAME=TEXT", help=r"Fill another box. \n is a new line."),
+)
 hand = together(
+    backend_option,
     click.option("--hand", "name", help="Whose hand. [default: your only hand, or a demo hand]"),
     click.option("--neatness", default=DEFAULT_NEATNESS, help="From 0 (just as I write) to 1 (my best writing)."),
     click.option("--seed", type=int, help="The same seed gives the same writing. [default: a new one]"),
@@ -78,3 +97,64 @@ def finish(command: Command) -> Command:
         return command(finish=Finish(raster, dpi, outlines, backdrop, plotter), **others)
 
     return bundled
+
+
+def template(command: Command) -> Command:
+    """Gives the command one argument, `template`, changed as the other options ask."""
+
+    @together(
+        click.option(
+            "-t", "--template", help=f"A name or a TOML file. [default: {DEFAULT_TEMPLATE}, or the background]"
+        ),
+        click.option("--paper", help="What goes in the printer: a4, letter, a size, or precut."),
+        click.option("--card-size", help="Of one panel, such as 120x170 (mm) or 5x7in."),
+        click.option("--background", type=Path, help="A picture or PDF for the front."),
+        click.option("--bleed", type=float, help="How far a background runs past the cut, in mm."),
+        click.option("--marks/--no-marks", default=None, help="Crop and fold marks."),
+        click.option("--at", help="Where the main text goes: left,top,width,height in mm."),
+        click.option("--size", type=float, help="The main text's x-height in mm, before any shrinking."),
+    )
+    @functools.wraps(command)
+    def bundled(
+        template: str | None, background: Path | None, at: str | None, size: float | None, **others: Any
+    ) -> Any:
+        from inkpad.page.templates import load_template, template_for
+
+        design = given(
+            {name: others.pop(name) for name in ("paper", "bleed", "marks")} | {"size": others.pop("card_size")}
+        )
+        artwork = background and Artwork.read(background)
+        chosen = template_for(artwork) if artwork and not template else load_template(template or DEFAULT_TEMPLATE)
+        main = given({"at": at and at.replace(",", " ").split(), "size": size})
+        return command(template=(chosen.on(artwork) if artwork else chosen).changed(main, **design), **others)
+
+    return bundled
+
+
+def read_text(source: Path) -> str:
+    """From a file, or from standard input for "-"."""
+    if str(source) != "-":
+        return files.decode(files.read_bytes(source, MOST_TEXT_BYTES), str(source))
+    if sys.stdin.isatty():
+        click.echo("Type the text, then press Ctrl-D (on Windows, Ctrl-Z and Enter).", err=True)
+    return files.decode(files.read_stream(sys.stdin.buffer, "standard input", MOST_TEXT_BYTES), "standard input")
+
+
+def read_texts(template: "Template", text: str | None, source: Path | None, boxes: tuple[str, ...]) -> dict[str, str]:
+    """By box."""
+    if text is not None and source is not None:
+        raise TextError("give the text or --input, not both")
+    found = {} if text is None else {template.boxes[0].name: with_new_lines(text)}
+    for name, equals, own in (box.partition("=") for box in boxes):
+        if not equals:
+            raise TextError(f"give --box as NAME=TEXT, not {name!r}")
+        found[name] = with_new_lines(own)
+    return found | ({template.boxes[0].name: read_text(source)} if source else {})
+
+
+def with_new_lines(typed: str) -> str:
+    return typed.replace("\\n", "\n")
+
+
+def span(saved: list[Path]) -> str:
+    return f"{saved[0]} to {saved[-1]}" if saved[1:] else str(saved[0])

@@ -1,26 +1,21 @@
 """`inkpad write`."""
 
-import sys
 from pathlib import Path
 from typing import Any
 
 import click
 
-from inkpad import files
 from inkpad.cli import options
 from inkpad.cli.wording import count
 from inkpad.errors import SettingError, TextError
 from inkpad.export.document import Finish
 from inkpad.hand.hand import Hand
 from inkpad.page.settings import PAPERS_MM, Page
-from inkpad.page.text import MOST_CHARACTERS
-
-MOST_BYTES = 4 * MOST_CHARACTERS
 
 
 @click.command(context_settings={"show_default": True})
 @click.argument("text", required=False)
-@click.option("-i", "--input", "source", type=Path, help="Read the text from this file.")
+@options.source
 @click.option("-o", "--output", type=Path, required=True, help=options.FORMATS)
 @options.hand
 @click.option(
@@ -56,20 +51,15 @@ def write(
     page = hand.page(margin_mm=_margins(margin), **options.given(settings))
     document = hand.write(_text(text, source), page, neatness=neatness, seed=seed)
     saved = document.save(output, overwrite=force, **vars(finish))
-    where = f"{saved[0]} to {saved[-1]}" if saved[1:] else saved[0]
-    click.echo(f"Wrote {where}: {count(len(document.sheets), 'page')} in {hand.name}, seed {document.seed}.")
+    click.echo(
+        f"Wrote {options.span(saved)}: {count(len(document.sheets), 'page')} in {hand.name}, seed {document.seed}."
+    )
 
 
 def _text(text: str | None, source: Path | None) -> str:
     if text is not None and source is not None:
         raise TextError("give the text or --input, not both")
-    if text is not None:
-        return text
-    if source is not None and str(source) != "-":
-        return files.decode(files.read_bytes(source, MOST_BYTES), str(source))
-    if sys.stdin.isatty():
-        click.echo("Type the text, then press Ctrl-D (on Windows, Ctrl-Z and Enter).", err=True)
-    return files.decode(files.read_stream(sys.stdin.buffer, "standard input", MOST_BYTES), "standard input")
+    return options.read_text(source or Path("-")) if text is None else text
 
 
 def _margins(margin: str | None) -> float | tuple[float, float, float, float] | None:

@@ -56,6 +56,9 @@ def pdf(sheets: Iterable[Printed], dynamics: Dynamics | None, pixels: Callable[[
     forms: dict[Artwork, str] = {}
     for sheet in sheets:
         title = title or "".join(line.text[:80] for line in sheet.lines[:1])
+        if sheet.reverse:
+            edge = "Short" if sheet.width_mm > sheet.height_mm else "Long"
+            canvas.setViewerPreference("Duplex", f"DuplexFlip{edge}Edge")
         canvas.setPageSize((sheet.width_mm * mm, sheet.height_mm * mm))
         if pixels:
             canvas.drawImage(ImageReader(pixels(sheet)), 0, 0, sheet.width_mm * mm, sheet.height_mm * mm, mask="auto")

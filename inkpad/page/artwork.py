@@ -30,7 +30,7 @@ class Artwork:
             artwork.pixels(8, 8)
         except Exception as error:  # Decoders raise all sorts.
             cause = error if isinstance(error, FileError) else "it is damaged, locked, or not a PDF or a picture"
-            raise FileError(f"cannot use {path} as a background: {cause}") from error
+            raise FileError(f"cannot use {path}: {cause}") from error
         return artwork
 
     @property

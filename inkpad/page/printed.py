@@ -106,6 +106,7 @@ class Printed(Sheet):
     blocks: tuple[Block, ...] = ()
     art: tuple[Art, ...] = ()
     rules: tuple[Rule, ...] = ()
+    reverse: bool = False  # It is the back of the sheet before, turned over like a page.
 
     @classmethod
     def of(cls, width_mm: float, height_mm: float, things: Iterable[Block | Art | Rule]) -> Self:

@@ -31,6 +31,19 @@ def check_range(name: str, value: float, low: float, high: float, unit: str = ""
         raise SettingError(f"{name} must be from {low:g} to {high:g}{unit}, not {value:g}")
 
 
+def paper_size(paper: str) -> tuple[float, float]:
+    """Width and height in mm, from a name or a size."""
+    name = paper.strip().lower()
+    if name in PAPERS_MM:
+        return PAPERS_MM[name]
+    if not (size := _SIZE.fullmatch(name)):
+        raise SettingError(f"unknown paper {paper!r}; use {', '.join(PAPERS_MM)}, or a size like 150x100 or 5x7in")
+    width, height = (float(side.replace(",", ".")) * UNITS_MM[size[3]] for side in size.group(1, 2))
+    for side in (width, height):
+        check_range("a side of the paper", side, *PAPER_SIDE_MM, " mm")
+    return width, height
+
+
 @dataclass(frozen=True)
 class Page:
     """How writing is set on paper."""
@@ -66,19 +79,9 @@ class Page:
     @cached_property
     def paper_mm(self) -> tuple[float, float] | None:
         """Width and height."""
-        name = self.paper.strip().lower()
-        if name == "none":
+        if self.paper.strip().lower() == "none":
             return None
-        if name in PAPERS_MM:
-            width, height = PAPERS_MM[name]
-        elif size := _SIZE.fullmatch(name):
-            width, height = (float(side.replace(",", ".")) * UNITS_MM[size[3]] for side in size.group(1, 2))
-        else:
-            raise SettingError(
-                f"unknown paper {self.paper!r}; use {', '.join(PAPERS_MM)}, none, or a size like 150x100 or 5x7in"
-            )
-        for side in (width, height):
-            check_range("a side of the paper", side, *PAPER_SIDE_MM, " mm")
+        width, height = paper_size(self.paper)
         return (max(width, height), min(width, height)) if self.landscape else (width, height)
 
     @property

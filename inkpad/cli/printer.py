@@ -1,0 +1,108 @@
+"""`inkpad printer`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from inkpad import files
+from inkpad.cli import options
+from inkpad.export import printing, targets
+from inkpad.export.printers import Setup, save_setup
+
+paper_option = click.option("--paper", default="a4", show_default=True, help="The plain paper in the printer.")
+
+
+@click.group(invoke_without_command=True)
+@click.pass_context
+def printer(context: click.Context) -> None:
+    """List printers, and set one up for stationery."""
+    if context.invoked_subcommand is None:
+        names = printing.list_printers()
+        click.echo("\n".join(f"{name}: {_described(printing.setup_of(name))}" for name in names) or "No printers.")
+
+
+@printer.command()
+@options.printer
+@paper_option
+def test(printer: str | None, paper: str) -> None:
+    """Find the feed direction, offset and two-sided order, on two plain sheets."""
+    page, setup = targets.feed_test(paper), printing.setup_of(printer).changed(backs_turned=False, backs_reversed=False)
+    click.confirm("Pencil an X on the top sheet in the tray, at the edge that goes in first. Print?", True, abort=True)
+    printing.send(page, setup, printer, sides="fronts")
+    left, top = (
+        click.prompt(f"How many mm from the {edge} edge is its line?", float(targets.LINE_MM))
+        for edge in ("left", "top")
+    )
+    setup = setup.changed(
+        right=setup.right + targets.LINE_MM - left,
+        down=setup.down + targets.LINE_MM - top,
+        face="up" if click.confirm("Is your X on the printed side?", None) else "down",
+        first="top" if click.confirm("Is it at the end that says TOP?", None) else "bottom",
+        duplex="auto" if click.confirm("Can this printer print both sides by itself?", None) else "manual",
+    )
+    if setup.duplex == "manual":
+        click.confirm(f"{printing.TURN_OVER} Print the backs?", True, abort=True)
+        printing.send(page, setup, printer, sides="backs")
+        setup = setup.changed(
+            backs_reversed=not click.confirm("Is 'Back of sheet 1' on sheet 1?", None),
+            backs_turned=not click.confirm("Is TOP at the same end on both sides?", None),
+        )
+    _save(printer, setup)
+
+
+@printer.command("set")
+@options.printer
+@click.option("--right", type=float, help="Move all printing this many mm right.")
+@click.option("--down", type=float, help="Move it this many mm down.")
+@click.option("--margin", type=float, help="The border that the printer cannot reach, in mm.")
+@click.option("--duplex", type=click.Choice(["auto", "manual"]), help="Who turns the paper over.")
+@click.option("--forget-colours", is_flag=True, help="Drop the colour calibration.")
+def set_(printer: str | None, forget_colours: bool, **settings: Any) -> None:
+    """Change what is known of a printer."""
+    _save(
+        printer,
+        printing.setup_of(printer).changed(**options.given(settings | {"colours": () if forget_colours else None})),
+    )
+
+
+@printer.command()
+@options.printer
+@paper_option
+@click.option("-o", "--output", type=Path, help="Save it as a PDF instead of printing it.")
+@options.force
+def target(printer: str | None, paper: str, output: Path | None, force: bool) -> None:
+    """Print the colour target, best on the card that you will use."""
+    if output:
+        files.save_file(output, targets.colour_target(paper), overwrite=force)
+    else:
+        printing.print_pdf(targets.colour_target(paper), printer)
+    click.echo("Scan the print in colour, with automatic corrections off, then run `inkpad printer calibrate SCAN`.")
+
+
+@printer.command()
+@click.argument("scan", type=Path)
+@options.printer
+def calibrate(scan: Path, printer: str | None) -> None:
+    """Learn a printer's colours from a scan of its target."""
+    _save(printer, printing.setup_of(printer).changed(colours=targets.read_target(scan)))
+
+
+@printer.command()
+@click.argument("scan", type=Path)
+def ink(scan: Path) -> None:
+    """Give the colour of the writing in a scan, for --colour."""
+    click.echo(targets.ink_colour(scan))
+
+
+def _save(printer: str | None, setup: Setup) -> None:
+    save_setup(printing.name_of(printer), setup)
+    click.echo(f"Saved: {_described(setup)}. {setup.loading()}".strip())
+
+
+def _described(setup: Setup) -> str:
+    colours = "calibrated" if setup.colours else "not calibrated"
+    return (
+        f"moved {setup.right:g} mm right and {setup.down:g} mm down, margin {setup.margin:g} mm, "
+        f"{f'{setup.duplex} duplex, ' * bool(setup.duplex)}colours {colours}"
+    )
