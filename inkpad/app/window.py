@@ -70,7 +70,7 @@ class App:
         self._hand: Hand | None = None
         self._woken, self._stale = threading.Event(), True
         self._worker = ThreadPoolExecutor(1, "work")
-        self.ui, self.keyboard, self.pen = Ui(window.get_surface()), Keyboard(), Pen(self._woken.set, **pen)
+        self.ui, self.keyboard, self.pen = Ui(window.get_surface()), Keyboard(), Pen(self.wake, **pen)
         self.controls = Controls(self)
         self.pen.stream.left_handed = preferences.left_handed
         self._typing_at: pygame.Rect | None = None
@@ -158,13 +158,17 @@ class App:
     def work(self, label: str, job: Callable[[], T], done: Callable[[T], object]) -> None:
         """Run something slow off the window's thread, then `done` back on it. The controls wait meanwhile."""
         self.job = Job(label, self._worker.submit(job), done, time.monotonic())
-        self.job.future.add_done_callback(lambda _: self._woken.set())
+        self.job.future.add_done_callback(lambda _: self.wake())
 
     def progress(self, share: float) -> None:
         """For a job to call."""
         if self.job:
             self.job.share = share
-            self._woken.set()
+            self.wake()
+
+    def wake(self) -> None:
+        """Ask for a new frame, from any thread."""
+        self._woken.set()
 
     def run(self) -> None:
         try:
@@ -209,7 +213,9 @@ class App:
 
     def failed(self, error: Exception) -> None:
         if isinstance(error, InkpadError):
-            self.warn(str(error)[:1].upper() + str(error)[1:].removesuffix(".") + ".")
+            text = str(error).removesuffix(".")
+            starts_with_a_word = text.partition(" ")[0].isalpha() and not text.startswith("inkpad")
+            self.warn(f"{text[0].upper() if starts_with_a_word else text[0]}{text[1:]}.")
         else:
             log.error("unexpected fault", exc_info=error)
             self.warn(UNEXPECTED)
@@ -229,7 +235,7 @@ class App:
     def _take_pen(self, now: float) -> None:
         desktop_width = pygame.display.get_desktop_sizes()[0][0] * self.points_per_window_unit
         for sample in self.pen.take(self.size, desktop_width):
-            if not self.ui.targets:
+            if self._stale and sample.down and not self.controls.pointer.pressed:
                 self._draw()
             self.used_at = now
             self._attempt(partial(self.controls.pointer.feed, sample, self.pen.points_per_mm, now))

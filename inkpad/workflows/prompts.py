@@ -11,8 +11,8 @@ from inkpad.workflows import language
 SHORT_LINES, SHORT_LENGTH = 3, 30  # The first lines are short, and aim at the small letters.
 # What it is worth to see each thing for the first time.
 SMALL_LETTER, SECOND_SAMPLE, PAIR = 10.0, 1.0, 40.0  # A pair's worth is shared out by how common it is.
-CAPITAL_OR_DIGIT, PUNCTUATION = 7.0, 2.0
-EFFORT_OF_A_LINE = 25  # In letters: beginning a line is work too.
+CAPITAL_OR_DIGIT, PUNCTUATION = 10.0, 1.0
+EFFORT_OF_A_LINE = 80  # In letters: beginning a line is work too.
 
 
 def _pairs(text: str) -> list[str]:

@@ -4,7 +4,7 @@ import statistics
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from pathlib import Path
+from typing import Any
 
 from inkpad.tablet.samples import PenSample
 from inkpad.tablet.stream import PenStream
@@ -20,10 +20,11 @@ class Pen:
     window lies; so that pen is never grabbed.
     """
 
-    def __init__(self, wake: Callable[[], None], replay: Path | None = None, device: str | None = None) -> None:
+    def __init__(self, wake: Callable[[], None], **source: Any) -> None:
+        """`source` is as for `PenStream`."""
         self._waiting: deque[PenSample] = deque()
-        self._wake, self._replays = wake, replay is not None
-        self.stream = PenStream(self._deliver, replay=replay, device=device, changed=wake)
+        self._wake, self._replays = wake, bool(source.get("replay"))
+        self.stream = PenStream(self._deliver, changed=wake, **source)
         self._wanted = False
         self._last: PenSample | None = None
         self._offsets: deque[Size] = deque(maxlen=SIGHTINGS)

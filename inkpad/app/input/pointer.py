@@ -29,6 +29,10 @@ class Pointer:
         place = self.place
         return next((target for target in reversed(self.ui.targets) if place and target.box.holds(*place)), None)
 
+    @property
+    def pressed(self) -> bool:
+        return self._down_at is not None
+
     def feed(self, sample: PenSample, points_per_mm: float, now: float) -> None:
         place, writing = (sample.x_mm, sample.y_mm), self.ui.writing
         self.place = place if sample.near else None

@@ -77,5 +77,6 @@ def offer_ease(app: "App", ui: Ui, box: Box) -> None:
             app.prefer(dwell_s=DWELL_S)
             app.say("Resting the pointer on a button now presses it. Ease of use turns this off.")
 
-        ui.button(box.cut_left(290), "Rest here to click by resting", start_dwelling, size=SMALL).always_dwell = True
-        ui.label(box.inset(GAP, 0), "Using a switch? Press it now.", SMALL, quiet=True)
+        rest = box.cut_left(min(290, box.width * 0.6))
+        ui.button(rest, "Rest here to click by resting", start_dwelling, size=SMALL).always_dwell = True
+        ui.label(box, "Using a switch? Press it now.", SMALL, quiet=True)

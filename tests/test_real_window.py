@@ -1,0 +1,97 @@
+"""Whole journeys on an X server, with its own key and mouse events."""
+
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+from driving import RealDriver
+from fake_tablets import evemu_of
+from pypdf import PdfReader
+
+from inkpad import Hand, Store
+from inkpad.app.input.pen import Pen
+from inkpad.app.start import open_app
+from inkpad.workflows import drafts
+
+TABLET_MM = np.array([200, 125])
+
+
+@pytest.fixture
+def driver(x_server):
+    x_server.append(open_app())
+    driver = RealDriver(x_server[0])
+    driver.xdotool("mousemove", 2, 2)
+    driver.app.window.focus()
+    driver.until(lambda: driver.app.window.focused)
+    return driver
+
+
+def replay(driver, strokes, path):
+    """Play strokes, given in the window's points, from a recording of a tablet."""
+    app = driver.app
+    scale = (app.size / TABLET_MM).max()
+    path.write_text(evemu_of([(stroke - np.divide(app.size, 2)) / scale + TABLET_MM / 2 for stroke in strokes]))
+    app.pen = Pen(app.wake, replay=path, real_time=False)
+    with app.pen.stream as stream:
+        assert stream.finished.wait(30)
+    driver.settle()
+
+
+def saved_text():
+    [pdf] = Path("Documents").glob("*.pdf")
+    return PdfReader(pdf).pages[0].extract_text().split()
+
+
+def test_a_replayed_pen_becomes_a_hand_that_types_a_pdf(driver, tmp_path):
+    driver.click("Bank my handwriting")
+    driver.type("Gran\n")
+    for line in range(3):
+        strokes = driver.strokes_on_paper(driver.app.screen.capture.prompt, seed=line)
+        button = driver.app.ui.writing[0].right - 60, driver.app.ui.writing[0].bottom + 40
+        replay(driver, [*strokes, np.array([button, button])], tmp_path / "pen.evemu")
+        assert len(driver.app.screen.capture.added) == line + 1, driver.notice
+    driver.click("Finish", "Yes, that is me", "Not now", "Write a letter")
+    driver.type("Happy birthday!\nWith love")
+    driver.click("Save", "PDF", "Save here")
+
+    hand = Hand.load("Gran")
+    ink, drawn = hand.samples[-1].ink, np.ptp(np.concatenate(strokes), axis=0)
+    assert np.ptp(ink.xy, axis=0) == pytest.approx(drawn * TABLET_MM[0] / driver.app.size[0], rel=0.03)
+    assert np.median(np.diff(ink.channels["T"])) == pytest.approx(10)
+    assert driver.app.screen.editor.draft.hand.name == "Gran"
+    assert saved_text() == ["Happy", "birthday!", "With", "love"]
+
+
+def test_the_same_card_by_one_switch(driver, mine):
+    driver.app.use(mine)
+    for _ in range(3):
+        driver.press_switch()
+    assert driver.app.preferences.switches == 1
+    driver.app.prefer(scan_s=0.05)
+    driver.scan_to("Back", "Write a letter", "key h", "key a", "key word Happy", "key b", "key word birthday", "key !")
+    driver.scan_to("key Enter", "key w", "key word With", "key l", "key word love", "Save", "PDF", "Save here")
+    assert saved_text() == ["Happy", "birthday!", "With", "love"]
+
+
+def test_a_draft_survives_a_kill(x_server, tmp_path):
+    def xdotool(*arguments):
+        subprocess.run(["xdotool", *arguments], check=True, timeout=30, capture_output=True)
+
+    def saved():
+        return [draft.title for draft in drafts.saved_drafts()]
+
+    (tmp_path / "start.txt").write_text("Dear")
+    with subprocess.Popen([sys.executable, "-m", "inkpad", "app", "start.txt"]) as app:
+        try:
+            xdotool("search", "--sync", "--onlyvisible", "--class", "inkpad", "windowfocus", "--sync")
+            xdotool("type", " all")
+            deadline = time.monotonic() + 30
+            while saved() != ["Dear all"] and time.monotonic() < deadline:
+                time.sleep(0.1)
+        finally:
+            app.kill()
+    draft, _ = drafts.read_draft(drafts.saved_drafts()[0].path, Store())
+    assert draft.manuscript.text == "Dear all"
