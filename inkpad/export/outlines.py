@@ -23,6 +23,12 @@ def outlines(track: Track, rgb: tuple[int, int, int]) -> Iterator[tuple[str, Arr
         yield colour, xy[np.repeat(tones == tone, counts)], np.cumsum(counts[tones == tone])
 
 
+def silhouette(track: Track) -> list[Array]:
+    """A polygon for each stroke, where there is only one tone."""
+    xy, ends = _walk_round(track.xy, track.radius, track.ends, np.zeros(len(track.xy), bool))
+    return np.split(xy, ends[:-1])
+
+
 def _runs_of_one_tone(track: Track) -> tuple[Array, Array, Array, Array]:
     """Points of the runs, their ends, each run's tone, and whether each point is where a stroke was cut."""
     counts = np.diff(track.ends, prepend=0)

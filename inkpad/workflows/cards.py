@@ -79,7 +79,7 @@ class Scribe:
 
     def fill(self, template: Template, texts: Mapping[str, str] | str, seed: int | None = None) -> Card:
         """`texts` is by box, or one text for the main box. A box that is not named gets the template's own text."""
-        card = Card(template, {}, secrets.randbelow(SEED_RANGE) if seed is None else seed, self.hand.dynamics)
+        card = Card(template, {}, any_seed(seed), self.hand.dynamics)
         for box, text in texts_by_box(template, texts):
             card = self.rewrite(card, box.name, text)
         return card
@@ -101,6 +101,10 @@ class Scribe:
                 card.template.area(box),
             ).fit()
         return replace(card, blocks={**card.blocks, box.name: blocks})
+
+
+def any_seed(seed: int | None = None) -> int:
+    return secrets.randbelow(SEED_RANGE) if seed is None else seed % 2**62  # A job stores it in 64 bits.
 
 
 def texts_by_box(template: Template, texts: Mapping[str, str] | str) -> Iterator[tuple[Box, str]]:

@@ -1,0 +1,123 @@
+"""An OpenType font whose letters take turns among several drawings."""
+
+import io
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from fontTools.agl import UV2AGL
+from fontTools.fontBuilder import FontBuilder
+from fontTools.pens.ttGlyphPen import TTGlyphPen
+from fontTools.ttLib.tables._g_l_y_f import flagOverlapSimple
+
+from inkpad.export.outlines import silhouette
+from inkpad.ink.dynamics import Dynamics
+from inkpad.ink.ink import Array, Ink
+from inkpad.page.settings import Page
+
+EM, X_HEIGHT = 2048, 780  # A smaller x-height than type has leaves room for a hand's long ascenders.
+LEADING = 0.1  # x-heights above and below the usual reach.
+ZERO_DATE = 3_786_912_000  # 2024, so that the same drawings give the same file.
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """In x-heights, with y down from the baseline and x from where the glyph begins."""
+
+    ink: Ink
+    advance: float
+
+
+@dataclass(frozen=True)
+class Typeface:
+    family: str
+    drawings: Mapping[str, Sequence[Drawing]]  # By character. Longer keys are typed out to give one glyph.
+    space: float
+    reach: tuple[float, float]  # Above and below the baseline.
+    terms: str
+
+
+def font(face: Typeface, page: Page, dynamics: Dynamics) -> bytes:
+    """`page` gives the pen."""
+    glyphs = {name: _glyph([]) for name in (".notdef", "space")}
+    advances, turns = dict.fromkeys(glyphs, face.space), {}
+    for index, (text, drawings) in enumerate(face.drawings.items()):
+        base = _name(text) if len(text) == 1 else f"phrase{index}"
+        turns[text] = [base + f".alt{turn}" * bool(turn) for turn in range(len(drawings))]
+        for name, drawing in zip(turns[text], drawings, strict=True):
+            track = page.track(Ink(drawing.ink.xy * page.size_mm, drawing.ink.ends), dynamics)
+            polygons = [polygon * [X_HEIGHT, -X_HEIGHT] / page.size_mm for polygon in silhouette(track)]
+            glyphs[name], advances[name] = _glyph(polygons), drawing.advance
+
+    builder, plain = (
+        FontBuilder(EM, isTTF=True),
+        re.sub("[^A-Za-z0-9]", "", unicodedata.normalize("NFKD", face.family))[:50] or "Hand",
+    )
+    builder.setupGlyphOrder(list(glyphs))
+    letters = {ord(text): names[0] for text, names in turns.items() if len(text) == 1}
+    builder.setupCharacterMap(letters | dict.fromkeys(map(ord, " \u00a0"), "space"))
+    builder.setupGlyf(glyphs, calcGlyphBounds=False)
+    builder.setupHorizontalMetrics({name: (round(advances[name] * X_HEIGHT), glyphs[name].xMin) for name in glyphs})
+    ascent, descent = (round((reach + LEADING) * X_HEIGHT) for reach in face.reach)
+    builder.setupHorizontalHeader(ascent=ascent, descent=-descent)
+    names = {"familyName": face.family, "fullName": face.family, "styleName": "Regular", "version": "Version 1.0"}
+    identity = dict.fromkeys(("psName", "uniqueFontIdentifier"), f"{plain}-Regular")
+    builder.setupNameTable(names | identity | {"licenseDescription": face.terms, "copyright": face.terms}, mac=False)
+    builder.setupOS2(
+        version=4,
+        sTypoAscender=ascent,
+        sTypoDescender=-descent,
+        sTypoLineGap=0,
+        usWinAscent=max(ascent, *(glyph.yMax for glyph in glyphs.values())),  # Windows clips to these two.
+        usWinDescent=max(descent, *(-glyph.yMin for glyph in glyphs.values())),
+        sxHeight=X_HEIGHT,
+        fsSelection=0b11000000,  # Regular, and spaced by the typographic metrics.
+        fsType=0b1000,  # It may be embedded in documents, but not installed from them.
+    )
+    builder.font["OS/2"].recalcCodePageRanges(builder.font)
+    builder.setupPost()
+    builder.addOpenTypeFeatures(_features(turns))
+    builder.updateHead(created=ZERO_DATE, modified=ZERO_DATE)
+    builder.font.recalcTimestamp = False
+    builder.save(stream := io.BytesIO())
+    return stream.getvalue()
+
+
+def _name(character: str) -> str:
+    return UV2AGL.get(ord(character), f"u{ord(character):04X}")
+
+
+def _glyph(polygons: Sequence[Array]) -> Any:
+    pen = TTGlyphPen(None)
+    for first, *rest in (np.rint(polygon).astype(int).tolist() for polygon in polygons):
+        pen.moveTo(tuple(first))
+        for point in rest:
+            pen.lineTo(tuple(point))
+        pen.closePath()
+    glyph = pen.glyph()
+    if polygons:
+        glyph.flags[0] |= flagOverlapSimple  # Strokes cross, and some renderers must be told.
+    glyph.recalcBounds(None)
+    return glyph
+
+
+def _features(turns: Mapping[str, Sequence[str]]) -> str:
+    """Each glyph takes the turn after its neighbour's. Half the letters skip one, so that no period shows."""
+    letters = {text: names for text, names in turns.items() if len(text) == 1}
+    count = max(map(len, letters.values()))
+    classes = [[names[turn] for names in letters.values()] for turn in range(count)]
+    lines = ["languagesystem DFLT dflt;", "languagesystem latn dflt;"]
+    lines += [f"@turn{turn} = [{' '.join(names)}];" for turn, names in enumerate(classes)]
+    lines.append("feature calt {")
+    for text in sorted(turns.keys() - letters.keys()):
+        typed = " ".join("space" if character == " " else _name(character) for character in text)
+        lines.append(f"sub {typed} by {turns[text][0]};")
+    for turn, names in enumerate(classes):
+        for skip in (1, 2):
+            if following := (turn + skip) % count:
+                before = f"[{' '.join(names[skip - 1 :: 2])}]"
+                lines += [f"sub {before} {gap} @turn0' by @turn{following};" for gap in ("", "space")]
+    return "\n".join([*lines, "} calt;"])
