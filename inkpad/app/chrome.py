@@ -28,8 +28,8 @@ def draw(app: "App") -> None:
         strip = area.cut_top(min(96, 16 + 28 * math.ceil(ui.text_width(text) / (area.width - 80) + 1e-3)))
         ui.panel(strip, ui.theme.bad if app.notice.bad else ui.theme.good)
         ui.text(strip.inset(PADDING, 4), text)
-    if screen.typing and app.preferences.needs_keyboard:
-        app.keyboard.draw(ui, area, screen.typing, bool(controls.switches), screen.enter)
+    if screen.typing and (app.preferences.needs_keyboard or not app.personal):
+        app.keyboard.draw(ui, area, screen.typing, bool(controls.switches), screen.enter, screen.keys)
     screen.build(ui, area)
     if header:
         _header(app, header)

@@ -19,10 +19,16 @@ class Screen:
 
     title = ""
     has_header = True
+    keys: tuple[str, ...] = ()  # Three rows of characters: all that the on-screen keyboard then offers.
     typing: TextBuffer | None = None  # Where typed text goes. The on-screen keyboard appears when there is one.
 
     def __init__(self, app: "App") -> None:
         self.app = app
+
+    @property
+    def unhurried(self) -> bool:
+        """Whether a long pause is to be expected here."""
+        return False
 
     def build(self, ui: Ui, area: Box) -> None:
         """`area` may be as small as 805 x 360, or 805 x 140 above the keyboard."""

@@ -31,6 +31,7 @@ T = TypeVar("T")
 log = logging.getLogger(__name__)
 # SDL cannot sleep until an event comes, so the loop looks less often the longer nothing has happened.
 POLL_S = ((1.0, 0.001), (20.0, 0.005), (math.inf, 0.04))
+PEN_JITTER = 5  # Points
 KEY_REPEAT_MS = (450, 35)
 UNEXPECTED = "Sorry, something went wrong inside inkpad. What you had saved is safe."
 _PRESSES = (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN, pygame.FINGERDOWN, pygame.JOYBUTTONDOWN)
@@ -73,6 +74,7 @@ class App:
         self.ui, self.keyboard, self.pen = Ui(window.get_surface()), Keyboard(), Pen(self.wake, **pen)
         self.controls = Controls(self)
         self.pen.stream.left_handed = preferences.left_handed
+        self._pen_place = (math.inf, math.inf)
         self._typing_at: pygame.Rect | None = None
         pygame.key.set_repeat(*KEY_REPEAT_MS)
 
@@ -237,7 +239,9 @@ class App:
         for sample in self.pen.take(self.size, desktop_width):
             if self._stale and sample.down and not self.controls.pointer.pressed:
                 self._draw()
-            self.used_at = now
+            place = (sample.x_mm, sample.y_mm)
+            if math.dist(place, self._pen_place) > PEN_JITTER:  # A pen left lying on the tablet is nobody at work.
+                self.used_at, self._pen_place = now, place
             self._attempt(partial(self.controls.pointer.feed, sample, self.pen.points_per_mm, now))
 
     def _handle(self, event: pygame.Event, now: float) -> None:

@@ -1,6 +1,7 @@
 """Banking a hand, one prompted line at a time. Each line is checked and saved before the next is asked for."""
 
 import string
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from inkpad.errors import InkError
@@ -28,8 +29,8 @@ class Coverage:
 class Capture:
     """One sitting. The hand is made with its first line, and the lines of a sitting are one session."""
 
-    def __init__(self, name: str, store: Store) -> None:
-        self.name, self.store = name, store
+    def __init__(self, name: str, store: Store, prompts: Sequence[str] = ()) -> None:
+        self.name, self.store, self._prompts = name, store, prompts
         self.hand = Hand.load(name, store=store) if store.find(name) else None
         self.added: list[Sample] = []
         self._skipped: set[str] = set()
@@ -67,7 +68,8 @@ class Capture:
         self.prompt = self._choose()
 
     def _choose(self) -> str:
-        return next_prompt([sample.text for sample in self.samples], self.hand.seen if self.hand else "", self._skipped)
+        written, seen = [sample.text for sample in self.samples], self.hand.seen if self.hand else ""
+        return next_prompt(written, seen, self._skipped, self._prompts)
 
 
 def rewriting_prompt(character: str) -> str:

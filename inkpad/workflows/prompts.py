@@ -28,7 +28,7 @@ def _pair_shares() -> dict[str, float]:
     return {pair: weight / weights.total() for pair, weight in weights.items()}
 
 
-def next_prompt(written: Sequence[str], seen: str, skipped: Collection[str] = ()) -> str:
+def next_prompt(written: Sequence[str], seen: str, skipped: Collection[str] = (), prompts: Sequence[str] = ()) -> str:
     """`written` is the hand's texts, and `seen` the characters for which it has a usable glyph."""
     counts, pairs = Counter("".join(written)), set(_pairs(" ".join(written)))
     beginning = counts.total() < SHORT_LINES * SHORT_LENGTH and len(written) < SHORT_LINES
@@ -47,4 +47,4 @@ def next_prompt(written: Sequence[str], seen: str, skipped: Collection[str] = ()
     def rank(prompt: str) -> tuple[bool, bool, bool, float]:
         return prompt not in skipped, prompt not in written, not beginning or len(prompt) <= SHORT_LENGTH, gain(prompt)
 
-    return max(language.lines("prompts"), key=rank)
+    return max(prompts or language.lines("prompts"), key=rank)

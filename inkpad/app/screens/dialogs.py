@@ -22,7 +22,7 @@ class Question(Screen):
         self.title, self.text, self.answers = title, text, answers
 
     def build(self, ui: Ui, area: Box) -> None:
-        ui.panel(box := area.middle(860, 320))
+        ui.panel(box := area.middle(860, 320 + len(self.text) // 5))
         box = box.inset(1.5 * MARGIN, MARGIN)
         buttons = [(label, bind(self._answer, action)) for label, action in self.answers]
         ui.buttons(box.cut_bottom(CONTROL + 8), *buttons, primary=self.answers[0][0])
@@ -53,9 +53,10 @@ class Ask(Screen):
         longest: int = 80,
         hidden: bool = False,
         prose: bool = False,
+        keys: tuple[str, ...] = (),
     ) -> None:
         super().__init__(app)
-        self.title, self.text, self.answer, self.hidden = title, text, answer, hidden
+        self.title, self.text, self.answer, self.hidden, self.keys = title, text, answer, hidden, keys
         self.typing = self.buffer = TextBuffer(suggested, longest=longest, prose=prose)
         self.buffer.select_all()
 

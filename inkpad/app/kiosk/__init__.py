@@ -1,0 +1,1 @@
+"""The kiosk: the app's screens, for one stranger after another."""

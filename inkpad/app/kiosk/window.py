@@ -1,0 +1,93 @@
+"""The app with no way out, which forgets each visitor."""
+
+import gc
+import math
+import time
+import traceback
+from typing import Any
+
+import pygame
+
+from inkpad.app.kiosk.attract import AttractScreen, AwayScreen
+from inkpad.app.kit.keyboard import Keyboard
+from inkpad.app.preferences import Preferences
+from inkpad.app.window import App, log
+from inkpad.errors import InkpadError, TextError
+from inkpad.hand.store import MemoryStore
+from inkpad.workflows.kiosk.config import english
+from inkpad.workflows.kiosk.kiosk import Kiosk, Refusal
+
+PATIENCE = 3  # Times as long, for someone who is in mid-line or who uses switches or dwell.
+TIDY_EVERY_S = 3600
+
+
+class KioskApp(App):
+    personal = False
+
+    def __init__(self, window: pygame.Window, kiosk: Kiosk, **pen: Any) -> None:
+        super().__init__(window, MemoryStore(), Preferences(), **pen)
+        self.kiosk, self.text = kiosk, kiosk.config.text
+        self.ui.wording = {english()[name]: words for name, words in kiosk.settings.wording.items()}
+        self.is_staff = self._had_pen = False
+        self._tidied_at = -math.inf
+        self.end_visit()
+
+    @property
+    def patience(self) -> float:
+        slow = self.preferences.switches or self.preferences.dwell_s or any(s.unhurried for s in self.screens)
+        return PATIENCE if slow else 1
+
+    def end_visit(self, farewell: str = "") -> None:
+        """Let go of everything that the visitor made or chose."""
+        while self.screens:
+            self.screens.pop().closed()
+        self.preferences, self.keyboard, self.notice, self.is_staff = Preferences(), Keyboard(), None, False
+        self.prefer()
+        self.keyboard.letters = self.kiosk.settings.keyboard or self.keyboard.letters
+        self.keyboard.completes = self.kiosk.settings.language.lower().partition("-")[0] == "en"
+        self.controls.trying_switch = self.controls.shows_focus = False
+        self.show(AttractScreen(self))
+        self.ui.typing = self.last_folder = None
+        gc.collect()
+        self._tidy()
+        if farewell:
+            self.say(farewell)
+
+    def step(self) -> None:
+        super().step()
+        now, settings = time.monotonic(), self.kiosk.settings
+        if self.job:
+            self.used_at = now
+        if (has_pen := bool(self.pen.stream.surface)) != self._had_pen:
+            self._had_pen = has_pen
+            if not has_pen and self.ui.writing:
+                self.warn(self.text("no_tablet"))
+        idle = now - self.used_at > settings.idle_s * self.patience
+        if isinstance(self.screen, AwayScreen):
+            if now > self.screen.deadline:
+                self.kiosk.ledger.count("walked away")
+                self.end_visit()
+        elif len(self.screens) > 1 and idle and not self.is_staff:
+            self.notice = None
+            self.show(AwayScreen(self, now + settings.warning_s * self.patience))
+        elif idle and (self.is_staff or self.notice or self.preferences != Preferences()):
+            self.end_visit()
+        elif len(self.screens) == 1 and now - self._tidied_at > TIDY_EVERY_S:
+            self._tidy()
+
+    def quit(self) -> None:
+        """Closing the window does nothing. The staff, or a signal, clear `running`."""
+
+    def failed(self, error: Exception) -> None:
+        if isinstance(error, Refusal):
+            self.warn(str(error))
+        elif isinstance(error, InkpadError) and self.is_staff:
+            super().failed(error)
+        else:
+            if not isinstance(error, InkpadError):  # Its message might quote the visitor, so only its place is logged.
+                log.error("%s in\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
+            self.warn(self.text("unwritable" if isinstance(error, TextError) else "fault"))
+
+    def _tidy(self) -> None:
+        self._tidied_at = time.monotonic()
+        self.kiosk.tidy()

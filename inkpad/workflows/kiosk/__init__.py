@@ -1,0 +1,1 @@
+"""Unattended visits: settings, kept hands, printing, counts and studies."""
