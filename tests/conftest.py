@@ -1,12 +1,13 @@
 import logging
-import os
 import shutil
-import subprocess
 from pathlib import Path
 
+import pygame
 import pytest
 from click.testing import CliRunner
+from driving import Driver, xvfb
 from hypothesis import settings
+from spooler import spooler  # noqa: F401
 
 from inkpad import Hand, Page, Sample
 from inkpad.app.start import open_app
@@ -72,8 +73,6 @@ def mine(samples):
 @pytest.fixture
 def desktop(tmp_path, monkeypatch, caplog):
     """A home folder, and a check that the app swallowed no fault. Yields a list of apps to close."""
-    import pygame
-
     (tmp_path / "Documents").mkdir()
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.delenv("XDG_CONFIG_HOME", raising=False)
@@ -91,7 +90,6 @@ def desktop(tmp_path, monkeypatch, caplog):
 @pytest.fixture
 def drive(desktop):
     """Opens the app at 1280 x 720 with no screen."""
-    from driving import Driver
 
     def drive(**preferences):
         desktop.append(app := open_app())
@@ -106,16 +104,10 @@ def drive(desktop):
 def x_server(desktop, monkeypatch):
     if not (shutil.which("Xvfb") and shutil.which("xdotool")):
         pytest.skip("needs Xvfb and xdotool")
-    reading, writing = os.pipe()
-    command = ["Xvfb", "-displayfd", str(writing), "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset"]
-    with subprocess.Popen(command, pass_fds=[writing], stderr=subprocess.DEVNULL) as server, open(reading) as number:
-        os.close(writing)
-        monkeypatch.setenv("DISPLAY", f":{number.readline().strip()}")
+    with xvfb((1280, 720)) as display:
+        monkeypatch.setenv("DISPLAY", display)
         monkeypatch.setenv("SDL_VIDEODRIVER", "x11")
         yield desktop
-        import pygame
-
         while desktop:
             desktop.pop().close()
         pygame.quit()  # Xlib ends the process if its server goes first.
-        server.terminate()

@@ -1,8 +1,10 @@
 """Works the app as a person would, through the window's own events."""
 
 import itertools
+import os
 import subprocess
 import time
+from contextlib import contextmanager
 
 import numpy as np
 import pygame
@@ -11,6 +13,20 @@ from inkpad import Hand, Page
 from inkpad.app.kit.writing_box import FIRST_BASELINE
 
 PATIENCE_S = 30
+
+
+@contextmanager
+def xvfb(size):
+    """A private X server. Yields its display's name."""
+    reading, writing = os.pipe()
+    screen = "{}x{}x24".format(*size)
+    command = ["Xvfb", "-displayfd", str(writing), "-screen", "0", screen, "-nolisten", "tcp", "-noreset"]
+    with subprocess.Popen(command, pass_fds=[writing], stderr=subprocess.DEVNULL) as server, open(reading) as number:
+        os.close(writing)
+        try:
+            yield f":{number.readline().strip()}"
+        finally:
+            server.terminate()
 
 
 class Driver:

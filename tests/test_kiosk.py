@@ -51,7 +51,9 @@ def test_a_whole_visit_on_a_real_window(x_server, spooler, home):
     x_server.append(open_kiosk(config()))
     driver = RealDriver(x_server[0])
     write_lines(driver)
-    driver.click("Make a card", "key h", "key a", "key word Happy", "key b", "key word birthday", "Next", "Card birthday")
+    driver.click(
+        "Make a card", "key h", "key a", "key word Happy", "key b", "key word birthday", "Next", "Card birthday"
+    )
     driver.click("Print it")
     code = keep(driver)
     driver.click("Print a slip", "I have noted it")

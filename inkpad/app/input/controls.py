@@ -184,9 +184,7 @@ class Controls:
         touches.move(finger, place)
         lifts = event.type == pygame.FINGERUP
         if touches.leader == finger and not self.app.pen.in_use:
-            if (touches.palm and not self.pointer.writing) or (
-                lifts and self.pointer.writing and touches.rested(finger, now)
-            ):
+            if lifts and touches.unmeant(finger, now, self.pointer.writing):
                 self.pointer.cancel()
             self._point(*place, not lifts, now)
             if lifts:

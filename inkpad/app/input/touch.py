@@ -13,6 +13,7 @@ class _Contact:
     start: tuple[float, float]
     since: float
     moved: bool = False
+    crowded: bool = False
 
 
 class Touches:
@@ -28,6 +29,8 @@ class Touches:
 
     def land(self, finger: int, place: tuple[float, float], now: float) -> None:
         self._contacts[finger] = _Contact(place, now)
+        for contact in self._contacts.values():
+            contact.crowded |= self.palm
         if self.leader is None or not self._contacts[self.leader].moved:
             self.leader = finger
 
@@ -35,9 +38,12 @@ class Touches:
         if contact := self._contacts.get(finger):
             contact.moved |= math.dist(place, contact.start) > MOVED
 
-    def rested(self, finger: int, now: float) -> bool:
+    def unmeant(self, finger: int, now: float, on_paper: bool) -> bool:
+        """Whether it is part of a palm. A long press is meant on a button, but not on paper."""
         contact = self._contacts.get(finger)
-        return bool(contact and not contact.moved and now - contact.since > RESTING_S)
+        return bool(
+            contact and not contact.moved and (contact.crowded or (on_paper and now - contact.since > RESTING_S))
+        )
 
     def lift(self, finger: int) -> None:
         self._contacts.pop(finger, None)
