@@ -4,7 +4,6 @@ import numpy as np
 import pypdfium2
 import pytest
 from PIL import Image, ImageColor
-from spooler import spooler  # noqa: F401
 
 from inkpad import FileError, Hand, InkpadError, Page, SettingError
 from inkpad.export import printing, targets
@@ -13,11 +12,6 @@ from inkpad.page.templates import load_template
 from inkpad.workflows.cards import Scribe
 
 pytestmark = pytest.mark.usefixtures("spooler")
-
-
-@pytest.fixture
-def queue(request):
-    return request.getfixturevalue("spooler")
 
 
 def note(paper="a6", **settings):
@@ -38,56 +32,56 @@ def ink_middle(content, page=0):
     return np.argwhere(np.asarray(seen(content, page))[..., 0] < 120).mean(0)[::-1] / 4
 
 
-def test_a_job_goes_at_true_size_and_leaves_no_file(queue):
+def test_a_job_goes_at_true_size_and_leaves_no_file(spooler):
     assert printing.can_print() and printing.list_printers() == ["desk", "hall"]
     assert printing.print_pdf(note(), "hall", 2) == "desk-1"
-    assert {"hall", "2", "media=A6", "print-scaling=none", "sides=one-sided"} <= set(queue.arguments())
-    assert np.array_equal(seen(queue.jobs[0]), seen(note())) and not list(Path().iterdir())
+    assert {"hall", "2", "media=A6", "print-scaling=none", "sides=one-sided"} <= set(spooler.arguments())
+    assert np.array_equal(seen(spooler.jobs[0]), seen(note())) and not list(Path().iterdir())
 
 
-def test_a_wide_page_goes_in_left_edge_first_and_is_shifted(queue):
+def test_a_wide_page_goes_in_left_edge_first_and_is_shifted(spooler):
     save_setup("desk", Setup(right=2, down=-3))
     printing.print_pdf(wide := note("220x110"))
     x, y = ink_middle(wide)
-    assert ink_middle(queue.jobs[0]) == pytest.approx((110 - y + 2, x - 3), abs=0.4)
-    assert "media=Custom.110.0x220.0mm" in queue.arguments()
+    assert ink_middle(spooler.jobs[0]) == pytest.approx((110 - y + 2, x - 3), abs=0.4)
+    assert "media=Custom.110.0x220.0mm" in spooler.arguments()
 
 
-def test_a_small_page_can_go_in_the_middle_of_plain_paper(queue):
+def test_a_small_page_can_go_in_the_middle_of_plain_paper(spooler):
     printing.print_pdf(note(), paper="a4")
-    assert ink_middle(queue.jobs[0]) == pytest.approx(ink_middle(note()) + [52.5, 74.5], abs=0.4)
-    assert np.asarray(seen(queue.jobs[0]))[272:290, 208:212].min() < 250  # A crop mark.
+    assert ink_middle(spooler.jobs[0]) == pytest.approx(ink_middle(note()) + [52.5, 74.5], abs=0.4)
+    assert np.asarray(seen(spooler.jobs[0]))[272:290, 208:212].min() < 250  # A crop mark.
     with pytest.raises(SettingError, match="larger"):
         printing.print_pdf(note("a3"), paper="a4")
 
 
-def test_writing_that_the_printer_cannot_reach_is_refused(queue, run):
+def test_writing_that_the_printer_cannot_reach_is_refused(spooler, run):
     with pytest.raises(SettingError, match="from the edge"):
         printing.print_pdf(note(margin_mm=1))
-    assert not queue.jobs
+    assert not spooler.jobs
     run("printer", "set", "--margin", 0)
     assert printing.print_pdf(note(margin_mm=1), "DESK")
 
 
-def test_two_sides_on_a_duplex_printer_lie_back_to_back(queue):
-    queue.has_duplex()
+def test_two_sides_on_a_duplex_printer_lie_back_to_back(spooler):
+    spooler.has_duplex()
     printing.print_pdf(folded("Ann"))
-    assert "sides=two-sided-long-edge" in queue.arguments()
+    assert "sides=two-sided-long-edge" in spooler.arguments()
     # The message is behind the back of the card, not behind its front.
-    assert ink_middle(queue.jobs[0], 0)[1] > 148.5 > ink_middle(queue.jobs[0], 1)[1]
+    assert ink_middle(spooler.jobs[0], 0)[1] > 148.5 > ink_middle(spooler.jobs[0], 1)[1]
 
 
-def test_the_test_page_sets_up_manual_duplex(queue, run):
+def test_the_test_page_sets_up_manual_duplex(spooler, run):
     answers = "y", "21", "18.5", "n", "y", "n", "y", "n", "n"
     assert "face down, top edge first" in run("printer", "test", input="\n".join(answers)).output
-    assert queue.texts(2) == ["Back of sheet 1 TOP", "Back of sheet 2 TOP"]
+    assert spooler.texts(2) == ["Back of sheet 1 TOP", "Back of sheet 2 TOP"]
     assert load_setup("desk") == Setup(1, -1, 1.5, 4.2, "down", "top", "manual", True, True)
     Path("cards.pdf").write_bytes(folded("Ann", "Bob"))
     with pytest.raises(printing.PrintError, match="two-sided"):
         printing.print_pdf(Path("cards.pdf").read_bytes())
     assert "left edge first" in run("print", "cards.pdf", input="y\n").output
-    assert (queue.texts(3), queue.texts(4)) == (["To Ann", "To Bob"], ["Bob", "Ann"])
-    assert ink_middle(queue.jobs[3])[1] > 148.5
+    assert (spooler.texts(3), spooler.texts(4)) == (["To Ann", "To Bob"], ["Bob", "Ann"])
+    assert ink_middle(spooler.jobs[3])[1] > 148.5
 
 
 @pytest.mark.parametrize(
@@ -99,18 +93,18 @@ def test_the_test_page_sets_up_manual_duplex(queue, run):
         ("completed", "aborted-by-system", "failed"),
     ],
 )
-def test_a_jobs_state(queue, which, alert, state):
+def test_a_jobs_state(spooler, which, alert, state):
     entry = "desk-{}   root   1024   Sat Jan  2 17:10:57 2027\n\tAlerts: {}\n\tqueued for desk\n".format
-    (queue.folder / which).write_text(entry(10, "aborted-by-system") + entry(1, alert))
+    (spooler.folder / which).write_text(entry(10, "aborted-by-system") + entry(1, alert))
     assert printing.job_state("desk-1") == state
     printing.cancel("desk-1")
-    assert (queue.folder / "cancelled").read_text() == "-x desk-1\n"
+    assert (spooler.folder / "cancelled").read_text() == "-x desk-1\n"
 
 
-def test_faults_are_named(queue, monkeypatch):
+def test_faults_are_named(spooler, monkeypatch):
     with pytest.raises(FileError, match="not a PDF"):
         printing.print_pdf(b"Dear Sam")
-    queue.command("lp", "echo 'lp: Error - No default destination.' >&2; exit 1")
+    spooler.command("lp", "echo 'lp: Error - No default destination.' >&2; exit 1")
     for arguments, cause in (((), "No default destination"), (("-h",), "cannot be the name"), ((None, 0), "copies")):
         with pytest.raises(InkpadError, match=cause):
             printing.print_pdf(note(), *arguments)
@@ -143,7 +137,7 @@ def calibrate(run, angle):
 @pytest.mark.parametrize(
     ("colour", "angle", "raster"), [("#2a3f8f", 3, False), ("#8c2f39", 178, True), ("#2e6b4f", 95, False)]
 )
-def test_calibration_makes_a_simulated_printer_match(queue, run, colour, angle, raster):
+def test_calibration_makes_a_simulated_printer_match(spooler, run, colour, angle, raster):
     document = Hand.load().write("mm", Page("60x40", colour=colour, size_mm=5, pen="felt", pen_mm=2), seed=1)
     content = document.save("note.pdf", raster=raster)[0].read_bytes()
 
@@ -154,7 +148,7 @@ def test_calibration_makes_a_simulated_printer_match(queue, run, colour, angle, 
     calibrate(run, angle)
     printing.print_pdf(content)
     wanted = looks(seen(content, per_mm=8))
-    before, after = (np.abs(looks(print_and_scan(own, 8)) - wanted).max() for own in (content, queue.jobs[0]))
+    before, after = (np.abs(looks(print_and_scan(own, 8)) - wanted).max() for own in (content, spooler.jobs[0]))
     assert after <= 5 and before > 20
 
 

@@ -7,7 +7,7 @@ import click
 
 from inkpad import files
 from inkpad.cli import options
-from inkpad.export import printing, targets
+from inkpad.export import feed_test, printing, targets
 from inkpad.export.printers import Setup, save_setup
 
 paper_option = click.option("--paper", default="a4", show_default=True, help="The plain paper in the printer.")
@@ -27,28 +27,18 @@ def printer(context: click.Context) -> None:
 @paper_option
 def test(printer: str | None, paper: str) -> None:
     """Find the feed direction, offset and two-sided order, on two plain sheets."""
-    page, setup = targets.feed_test(paper), printing.setup_of(printer).changed(backs_turned=False, backs_reversed=False)
-    click.confirm("Pencil an X on the top sheet in the tray, at the edge that goes in first. Print?", True, abort=True)
-    printing.send(page, setup, printer, sides="fronts")
-    left, top = (
-        click.prompt(f"How many mm from the {edge} edge is its line?", float(targets.LINE_MM))
-        for edge in ("left", "top")
-    )
-    setup = setup.changed(
-        right=setup.right + targets.LINE_MM - left,
-        down=setup.down + targets.LINE_MM - top,
-        face="up" if click.confirm("Is your X on the printed side?", None) else "down",
-        first="top" if click.confirm("Is it at the end that says TOP?", None) else "bottom",
-        duplex="auto" if click.confirm("Can this printer print both sides by itself?", None) else "manual",
-    )
-    if setup.duplex == "manual":
+    sheets = feed_test.FeedTest(printer, paper)
+    click.confirm(f"{feed_test.PREPARATION} Print?", True, abort=True)
+    sheets.print_fronts()
+    sheets.lines = {
+        edge: click.prompt(f"How many mm from the {edge} edge is its line?", mm) for edge, mm in sheets.lines.items()
+    }
+    sheets.answers |= {question: click.confirm(question, None) for question in feed_test.FRONTS}
+    if sheets.needs_backs:
         click.confirm(f"{printing.TURN_OVER} Print the backs?", True, abort=True)
-        printing.send(page, setup, printer, sides="backs")
-        setup = setup.changed(
-            backs_reversed=not click.confirm("Is 'Back of sheet 1' on sheet 1?", None),
-            backs_turned=not click.confirm("Is TOP at the same end on both sides?", None),
-        )
-    _save(printer, setup)
+        sheets.print_backs()
+        sheets.answers |= {question: click.confirm(question, None) for question in feed_test.BACKS}
+    _report(sheets.save())
 
 
 @printer.command("set")
@@ -97,6 +87,10 @@ def ink(scan: Path) -> None:
 
 def _save(printer: str | None, setup: Setup) -> None:
     save_setup(printing.name_of(printer), setup)
+    _report(setup)
+
+
+def _report(setup: Setup) -> None:
     click.echo(f"Saved: {_described(setup)}. {setup.loading()}".strip())
 
 

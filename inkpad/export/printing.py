@@ -35,7 +35,8 @@ def can_print() -> bool:
 
 
 def list_printers() -> list[str]:
-    return _run("lpstat", "-e").split()
+    """None where there is no print command, or its service is not running."""
+    return _ask("lpstat", "-e").split()
 
 
 def name_of(printer: str | None) -> str | None:

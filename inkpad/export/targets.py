@@ -1,4 +1,4 @@
-"""Pages that a printer is measured by: the feed test and the colour target."""
+"""The target that a printer's colours are measured by, and the reading of scans."""
 
 import io
 from typing import Any
@@ -16,7 +16,6 @@ from inkpad.ink.ink import Array
 from inkpad.page.artwork import Artwork
 from inkpad.page.settings import paper_size
 
-LINE_MM = 20  # From the paper's edge to each line of the feed test.
 ROWS, COLUMNS, PATCH_MM = 18, 12, 11
 FRAME = (0.9, 0.0, 0.4)  # Vivid, so that it cannot be taken for a scanner's shadow or for text.
 VIVID = 45  # Between the strongest and weakest of red, green and blue, out of 255.
@@ -31,34 +30,15 @@ def _patches() -> Array:
     return colours[np.arange(len(colours)) * 89 % len(colours)].reshape(ROWS, COLUMNS, 3)
 
 
-def _start(paper: str) -> tuple[Any, float, float]:
+def blank_pdf(paper: str) -> tuple[Any, float, float]:
     width, height = sorted(paper_size(paper))
     canvas = Canvas(io.BytesIO(), (width * mm, height * mm), invariant=1)
     canvas.setViewerPreference("PrintScaling", "None")
     return canvas, width, height
 
 
-def feed_test(paper: str) -> bytes:
-    """Two sheets, front and back."""
-    canvas, width, height = _start(paper)
-    canvas.setViewerPreference("Duplex", "DuplexFlipLongEdge")
-    for title in ("Sheet 1", "Back of sheet 1", "Sheet 2", "Back of sheet 2"):
-        canvas.scale(mm, mm)
-        canvas.setLineWidth(0.15)
-        canvas.setFont("Helvetica", 9)
-        canvas.drawCentredString(width / 2, height / 2, title)
-        canvas.drawCentredString(width / 2, height - 45, "TOP")
-        if not title.startswith("Back"):
-            canvas.line(LINE_MM, LINE_MM, LINE_MM, height - LINE_MM)
-            canvas.line(LINE_MM, height - LINE_MM, width - LINE_MM, height - LINE_MM)
-            canvas.setFont("Helvetica", 3.5)
-            canvas.drawString(LINE_MM + 3, height - LINE_MM - 6, f"Each line should be {LINE_MM} mm from its edge.")
-        canvas.showPage()
-    return canvas.getpdfdata()
-
-
 def colour_target(paper: str) -> bytes:
-    canvas, width, height = _start(paper)
+    canvas, width, height = blank_pdf(paper)
     canvas.scale(mm, mm)
     canvas.translate((width - COLUMNS * PATCH_MM) / 2, (height + ROWS * PATCH_MM) / 2)
     canvas.setFont("Helvetica", 3.5)

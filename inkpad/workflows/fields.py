@@ -25,6 +25,10 @@ def fields(texts: Iterable[str]) -> dict[str, str]:
     return found
 
 
+def field_for(column: str) -> str:
+    return "{" + re.sub(r"[{}?\s]+", " ", column).strip() + "}"
+
+
 def check_columns(texts: Iterable[str], table: Table) -> None:
     have = {column_key(column): column for column in table.columns}
     if missing := {key: typed for key, typed in fields(texts).items() if key not in have}:

@@ -77,7 +77,8 @@ def _joining(word: Word, gap: float) -> Drawing:
     band, body = (dense[np.abs(dense[:, 1] + JOIN_HEIGHT) < reach, 0] for reach in (JOIN_BAND, JOIN_HEIGHT))
     if not len(band):
         return _spaced(word, gap)
-    ink, right = replace(ink, xy=ink.xy - [band.min(), 0]), float(body.max() - band.min())
+    left = min(band.min(), body.min() + JOIN_REACH)  # The foot of an s must clear the letter before.
+    ink, right = replace(ink, xy=ink.xy - [left, 0]), float(body.max() - left)
     strokes = ink.strokes
     exits = [
         index

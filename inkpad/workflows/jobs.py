@@ -140,3 +140,15 @@ def load_job(path: files.PathLike) -> Job:
         raise FileError(f"{path} is damaged, or is not a merge job; those end in {SUFFIX}") from error
     templates = tuple(Template(*template) for template in own.templates)
     return Job(own.hand, own.neatness, own.ink, own.dynamics, templates, own.entries, own.pictures)
+
+
+def keep_job(job: Job, list_name: str) -> Path:
+    """Save it in inkpad's own folder, under a free name."""
+    folder = files.private_folder(files.home() / "jobs")
+    save_job(job, path := files.unused(folder / f"{Path(list_name).stem}, {job.templates[0].name}{SUFFIX}"))
+    return path
+
+
+def kept_jobs() -> list[tuple[float, Path]]:
+    """With when each was last changed, newest first."""
+    return sorted(((path.stat().st_mtime, path) for path in (files.home() / "jobs").glob(f"*{SUFFIX}")), reverse=True)
