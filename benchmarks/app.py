@@ -4,25 +4,20 @@ import itertools
 import os
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 import numpy as np
 import psutil
 import pygame
+from driving import Driver, xvfb
 from rig import prose
 
 from inkpad.app.input.pen import Pen
 from inkpad.app.screens import editor
 from inkpad.app.start import open_app
 from inkpad.app.window import App
-
-sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from driving import Driver, xvfb
-from fake_tablets import evemu_of
 
 KEYS = 300
 KEY_GAP_S = 0.012  # Long enough for the drafts' timer and the pen's animation to run between keys.
@@ -81,14 +76,12 @@ def typing(driver: Driver, pages: int, at_start: bool = False) -> str:
     return spread(seconds)
 
 
-def pen(driver: Driver, folder: Path) -> str:
+def pen(driver: Driver) -> str:
     """From the pen's thread handing over a sample to the frame that shows it, at the recording's own pace."""
     app: App = driver.app
     driver.click("Bank my handwriting", "Done")
     strokes = driver.strokes_on_paper(app.screen.capture.prompt, "demo-cursive")
-    scale = app.size[0] / 200
-    recording = folder / "pen.evemu"
-    recording.write_text(evemu_of([(stroke - np.divide(app.size, 2)) / scale + (100, 62.5) for stroke in strokes]))
+    recording = driver.recording(strokes)
     arrived, taken, seconds = [], 0, []
     app.pen = Pen(lambda: (arrived.append(time.perf_counter()), app.wake()), replay=recording)
     with app.pen.stream as stream:
@@ -127,15 +120,13 @@ def starting_and_resting() -> Iterator[tuple[str, str]]:
 
 def rows() -> Iterator[tuple[str, str]]:
     yield from starting_and_resting()
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ["INKPAD_HOME"] = folder
-        with driven((1280, 720)) as driver:
-            yield "Window: pen to ink", pen(driver, Path(folder))
-            yield "Window: key to ink, page 1", typing(driver, 1)
-            yield "Window: key to ink, page 20", typing(driver, 20)
-            yield "Window: key to ink, before 20 pages of one paragraph", typing(driver, 20, at_start=True)
-            yield "Window: memory after those", f"{psutil.Process().memory_info().rss / 1e6:.0f} MB"
-            yield "Window: key to ink, page 200", typing(driver, 200)
-        with driven((3840, 2160)) as driver:
-            yield "Window at 3840 x 2160: pen to ink", pen(driver, Path(folder))
-            yield "Window at 3840 x 2160: key to ink", typing(driver, 1)
+    with driven((1280, 720)) as driver:
+        yield "Window: pen to ink", pen(driver)
+        yield "Window: key to ink, page 1", typing(driver, 1)
+        yield "Window: key to ink, page 20", typing(driver, 20)
+        yield "Window: key to ink, before 20 pages of one paragraph", typing(driver, 20, at_start=True)
+        yield "Window: memory after those", f"{psutil.Process().memory_info().rss / 1e6:.0f} MB"
+        yield "Window: key to ink, page 200", typing(driver, 200)
+    with driven((3840, 2160)) as driver:
+        yield "Window at 3840 x 2160: pen to ink", pen(driver)
+        yield "Window at 3840 x 2160: key to ink", typing(driver, 1)

@@ -5,14 +5,18 @@ import os
 import subprocess
 import time
 from contextlib import contextmanager
+from pathlib import Path
 
 import numpy as np
 import pygame
+from fake_tablets import evemu, frames_of
 
 from inkpad import Hand, Page
+from inkpad.app.input.pen import Pen
 from inkpad.app.kit.writing_box import FIRST_BASELINE
 
 PATIENCE_S = 30
+TABLET_MM = np.array([200, 125])
 
 
 @contextmanager
@@ -157,6 +161,19 @@ class Driver:
             for place in places[1:]:
                 self.post(pygame.MOUSEMOTION, pos=place)
             self.post(pygame.MOUSEBUTTONUP, pos=places[-1], button=1)
+        self.settle()
+
+    def recording(self, strokes, unplugged=False):
+        """A file in which a tablet writes strokes that are given in the window's points."""
+        size = np.array(self.app.size)
+        frames = frames_of([(stroke - size / 2) / (size / TABLET_MM).max() + TABLET_MM / 2 for stroke in strokes])
+        (path := Path("pen.evemu")).write_text(evemu(frames[:-6] if unplugged else frames))
+        return path
+
+    def replay(self, strokes, unplugged=False):
+        self.app.pen = Pen(self.app.wake, replay=self.recording(strokes, unplugged), real_time=False)
+        with self.app.pen.stream as stream:
+            assert stream.finished.wait(PATIENCE_S)
         self.settle()
 
     def pixels(self):

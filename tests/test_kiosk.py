@@ -321,3 +321,17 @@ def test_the_sample_settings_work_and_hold_no_pin(run):
 def test_a_wrong_setting_is_named(settings, key):
     with pytest.raises(SettingError, match=f"`{key}`"):
         load_config(config(settings))
+
+
+def test_a_tablet_unplugged_mid_stroke_leaves_the_ink_and_a_way_on(kiosk):
+    driver = kiosk()
+    driver.click("Start", "I agree")
+    strokes = driver.strokes_on_paper("Gone")
+    driver.replay(strokes, unplugged=True)
+    driver.app.pen.stream.surface = None
+    driver.until(lambda: driver.notice == english()["no_tablet"])
+    assert len(driver.app.screen.paper.sample("").ink.ends) == len(strokes)
+    driver.click("Start again")
+    driver.write(driver.app.screen.capture.prompt)
+    driver.click("Done with this line")
+    assert driver.screen == "HandScreen"

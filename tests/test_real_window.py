@@ -7,16 +7,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from driving import RealDriver
-from fake_tablets import evemu_of
+from driving import TABLET_MM, RealDriver
 from pypdf import PdfReader
 
 from inkpad import Hand, Store
-from inkpad.app.input.pen import Pen
 from inkpad.app.start import open_app
 from inkpad.workflows import drafts
-
-TABLET_MM = np.array([200, 125])
 
 
 @pytest.fixture
@@ -29,29 +25,18 @@ def driver(x_server):
     return driver
 
 
-def replay(driver, strokes, path):
-    """Play strokes, given in the window's points, from a recording of a tablet."""
-    app = driver.app
-    scale = (app.size / TABLET_MM).max()
-    path.write_text(evemu_of([(stroke - np.divide(app.size, 2)) / scale + TABLET_MM / 2 for stroke in strokes]))
-    app.pen = Pen(app.wake, replay=path, real_time=False)
-    with app.pen.stream as stream:
-        assert stream.finished.wait(30)
-    driver.settle()
-
-
 def saved_text():
     [pdf] = Path("Documents").glob("*.pdf")
     return PdfReader(pdf).pages[0].extract_text().split()
 
 
-def test_a_replayed_pen_becomes_a_hand_that_types_a_pdf(driver, tmp_path):
+def test_a_replayed_pen_becomes_a_hand_that_types_a_pdf(driver):
     driver.click("Bank my handwriting")
     driver.type("Gran\n")
     for line in range(3):
         strokes = driver.strokes_on_paper(driver.app.screen.capture.prompt, seed=line)
         button = driver.app.ui.writing[0].right - 60, driver.app.ui.writing[0].bottom + 40
-        replay(driver, [*strokes, np.array([button, button])], tmp_path / "pen.evemu")
+        driver.replay([*strokes, np.array([button, button])])
         assert len(driver.app.screen.capture.added) == line + 1, driver.notice
     driver.click("Finish", "Yes, that is me", "Not now", "Write a letter")
     driver.type("Happy birthday!\nWith love")

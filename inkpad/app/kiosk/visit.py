@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from inkpad.app.kiosk.window import KioskApp
 
 LONGEST_MESSAGE = 300
-MESSAGE_PAGE = Page("170x45", margin_mm=(2, 6, 2, 6), size_mm=3)
+MESSAGE_PAGE = Page("170x50", margin_mm=(5, 6, 1, 6), size_mm=3)
 
 
 def ask_consent(app: "KioskApp") -> None:

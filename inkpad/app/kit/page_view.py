@@ -24,10 +24,10 @@ FIRST_SHARE = 0.3  # Of it, shown in the very first frame.
 
 @dataclass(frozen=True)
 class _Wet:
-    """The word that is being written: all to the left of `from_x` was there before."""
+    """The word that is being written, and what it was before its last letter."""
 
     word: Word
-    from_x: float
+    before: Word | None
     since: float
 
 
@@ -126,9 +126,9 @@ class PageView:
         )
         if item and item.word and item is not before and not still:
             if before and before.word and before.key == item.key and item.token.text[:-1] == before.token.text:
-                self._wet = _Wet(item.word, before.word.right, time.monotonic())
+                self._wet = _Wet(item.word, before.word, time.monotonic())
             elif len(item.token.text) == 1 and before is None:
-                self._wet = _Wet(item.word, item.word.left - 1, time.monotonic())
+                self._wet = _Wet(item.word, None, time.monotonic())
 
     def _draw_selection(self, ui: Ui, index: int) -> None:
         editor = self.editor
@@ -144,22 +144,23 @@ class PageView:
         look = ui.cached(("look", scale, manuscript.page, self.editor.draft.hand), object)  # Quicker to hash.
         for (_, word), (x_mm, y_mm) in zip(row.row.words, origins, strict=True):
             x, y = self._box.x + x_mm * scale, self._y(baseline + y_mm)
-            sprite = ui.cached((word, look), partial(self._sprite, word, ui.unit))
-            if (
-                self._wet
-                and self._wet.word is word
-                and (share := FIRST_SHARE + (time.monotonic() - self._wet.since) / STROKE_S) < 1
-            ):
-                edge = x + self._wet.from_x * manuscript.page.size_mm * scale
-                with ui.clipped(Box(0, 0, max(0, edge), self._box.bottom)):
-                    put(ui, sprite, x, y)
-                first = int(np.argmax(np.append(word.ink.xy[:-1, 0], math.inf) > self._wet.from_x))
-                sprite = self._sprite(word, ui.unit, first + 1 + int(share * (len(word.ink.xy) - first - 1)))
-                with ui.clipped(Box(edge, 0, self._box.right, self._box.bottom)):
-                    put(ui, sprite, x, y)
-                ui.again_in()
+            wet = self._wet if self._wet and self._wet.word is word else None
+            if wet and (share := FIRST_SHARE + (time.monotonic() - wet.since) / STROKE_S) < 1:
+                self._draw_wet(ui, wet, share, x, y, look)
             else:
-                put(ui, sprite, x, y)
+                put(ui, ui.cached((word, look), partial(self._sprite, word, ui.unit)), x, y)
+
+    def _draw_wet(self, ui: Ui, wet: _Wet, share: float, x: float, y: float, look: object) -> None:
+        """The old letters as they were, and to their right the first `share` of the new one's path."""
+        word, first, edge = wet.word, 0, 0.0
+        if before := wet.before:
+            first = int(np.argmax(np.append(word.ink.xy[:-1, 0], math.inf) > before.width))
+            edge = x + before.width * self.editor.manuscript.page.size_mm * self._scale
+            with ui.clipped(Box(0, 0, edge, self._box.bottom)):
+                put(ui, ui.cached((before, look), partial(self._sprite, before, ui.unit)), x, y)
+        with ui.clipped(Box(edge, 0, self._box.right, self._box.bottom)):
+            put(ui, self._sprite(word, ui.unit, first + 1 + int(share * (len(word.ink.xy) - first - 1))), x, y)
+        ui.again_in()
 
     def _sprite(self, word: Word, unit: float, points: int | None = None) -> Sprite:
         page, scale = self.editor.manuscript.page, self._scale * unit
