@@ -2,12 +2,12 @@
 
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import numpy as np
 import pytest
 from driving import TABLET_MM, RealDriver
+from fake_tablets import until
 from pypdf import PdfReader
 
 from inkpad import Hand, Store
@@ -65,17 +65,16 @@ def test_a_draft_survives_a_kill(x_server, tmp_path):
     def xdotool(*arguments):
         subprocess.run(["xdotool", *arguments], check=True, timeout=30, capture_output=True)
 
-    def saved():
-        return [draft.title for draft in drafts.saved_drafts()]
+    def await_saved(title):
+        until(lambda: [draft.title for draft in drafts.saved_drafts()] == [title], 30)
 
     (tmp_path / "start.txt").write_text("Dear")
     with subprocess.Popen([sys.executable, "-m", "inkpad", "app", "start.txt"]) as app:
         try:
+            await_saved("Dear")
             xdotool("search", "--sync", "--onlyvisible", "--class", "inkpad", "windowfocus", "--sync")
             xdotool("type", " all")
-            deadline = time.monotonic() + 30
-            while saved() != ["Dear all"] and time.monotonic() < deadline:
-                time.sleep(0.1)
+            await_saved("Dear all")
         finally:
             app.kill()
     draft, _ = drafts.read_draft(drafts.saved_drafts()[0].path, Store())

@@ -17,7 +17,7 @@ from inkpad.app.screens.browser import save_somewhere
 from inkpad.app.screens.dialogs import Question, confirm
 from inkpad.app.screens.look import PAPERS, LookScreen
 from inkpad.app.screens.phrases import PhrasesScreen
-from inkpad.app.screens.printing import print_document
+from inkpad.app.screens.printing import print_document, usual_paper
 from inkpad.hand.hand import Hand
 from inkpad.page.phrases import mention
 from inkpad.workflows import drafts
@@ -36,7 +36,7 @@ def new_card(app: "App") -> "EditorScreen":
 
 
 def new_letter(app: "App") -> "EditorScreen":
-    return _show(app, Editor.blank(app.hand, app.hand.page(**PAPERS["A4"])), drafts.new_path())
+    return _show(app, Editor.blank(app.hand, app.hand.page(paper=usual_paper())), drafts.new_path())
 
 
 def open_draft(app: "App", path: Path) -> None:

@@ -41,7 +41,7 @@ class HomeScreen(Screen):
         )
 
         writing: list[tuple[str, str, str, Action]] = [
-            ("card", "Write a card", "Type it, and print it", lambda: editor.new_card(app)),
+            ("card", "Write a card", "Type it, and print it", self._choose_card),
             ("page", "Write a letter", "A page, or many", lambda: editor.new_letter(app)),
             ("folder", "My writing", "Kept as you type", lambda: app.show(DraftsScreen(app))),
         ]
@@ -71,6 +71,11 @@ class HomeScreen(Screen):
             ("Tablet", lambda: app.show(TabletScreen(app))),
             ("Quit", app.quit),
         )
+
+    def _choose_card(self) -> None:
+        from inkpad.app.screens.stationery import StationeryScreen
+
+        self.app.show(StationeryScreen(self.app))
 
     def unclaimed_switch(self) -> None:
         ease.try_switch(self.app)

@@ -22,6 +22,8 @@ _BACKUP_DATE = re.compile(r" \d{4}-\d\d-\d\d(-\d+)?$")
 
 
 def open_file(app: "App", path: Path) -> None:
+    from inkpad.app.screens import stationery
+
     suffix = path.suffix.lower()
     if suffix == store.SUFFIX:
         _import_hand(app, path)
@@ -31,8 +33,10 @@ def open_file(app: "App", path: Path) -> None:
         editor.open_draft(app, path)
     elif suffix in editor.TEXT_SUFFIXES:
         editor.new_letter(app).dropped(path)
+    elif suffix in stationery.SUFFIXES:
+        stationery.open_file(app, path)
     else:
-        raise FileError(f"inkpad cannot open {path.name}; it takes hands, drafts, text, ink files and pictures")
+        raise FileError(f"inkpad cannot open {path.name}; it takes hands, drafts, texts, ink, pictures and guest lists")
 
 
 def choose_hand_file(app: "App") -> None:
