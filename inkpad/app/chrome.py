@@ -23,13 +23,13 @@ def draw(app: "App") -> None:
     ui, screen, controls = app.ui, app.screen, app.controls
     area = Box(0, 0, *app.size).inset(MARGIN, MARGIN - 6)
     header = area.cut_top() if screen.has_header else None
-    if app.notice:
+    if screen.typing and (app.preferences.needs_keyboard or not app.personal):
+        app.keyboard.draw(ui, area, screen.typing, bool(controls.switches), screen.enter, screen.keys)
+    if app.notice:  # After the keyboard, whose keys must not move under a resting pointer.
         text = ui.worded(app.notice.text)
         strip = area.cut_top(min(96, 16 + 28 * math.ceil(ui.text_width(text) / (area.width - 80) + 1e-3)))
         ui.panel(strip, ui.theme.bad if app.notice.bad else ui.theme.good)
         ui.text(strip.inset(PADDING, 4), text)
-    if screen.typing and (app.preferences.needs_keyboard or not app.personal):
-        app.keyboard.draw(ui, area, screen.typing, bool(controls.switches), screen.enter, screen.keys)
     screen.build(ui, area)
     if header:
         _header(app, header)

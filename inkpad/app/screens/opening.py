@@ -75,7 +75,8 @@ def enrol(app: "App", samples: list[Sample], then: Callable[[], object] = lambda
         app.use(enrolment.hand)
         then()
         aside = f" {len(enrolment.set_aside)} could not be read." if enrolment.set_aside else ""
-        app.say(f"Added {enrolment.added} of {len(samples)} lines to “{enrolment.hand.name}”.{aside}")
+        known = f" {enrolment.already_there} had been added before." if enrolment.already_there else ""
+        app.say(f"Added {enrolment.added} of {len(samples)} lines to “{enrolment.hand.name}”.{aside}{known}")
 
     def add_to(name: str) -> None:
         app.work("Learning…", lambda: Hand.enroll(name, *samples, store=app.store), done)
