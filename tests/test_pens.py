@@ -35,9 +35,9 @@ def winding(polygons, ends, at):
     return np.rint(total / (2 * np.pi))
 
 
-@given(scribbles, st.sampled_from(list(PENS)))
-def test_outlines_have_no_holes_and_no_spikes(ink, pen):
-    track = Page(pen=pen).track(ink, None)
+@given(scribbles, st.sampled_from(list(PENS)), st.sampled_from([2.5, 6.0]))
+def test_outlines_have_no_holes_and_no_spikes(ink, pen, size):
+    track = Page(pen=pen, size_mm=size).track(ink, None)
     tones = list(outlines(track, (0, 0, 0)))
     inside = np.concatenate(
         [track.xy + 0.55 * track.radius[:, None] * way for way in ([1, 0.1], [-0.3, 1], [-1, -0.2])]
@@ -79,10 +79,10 @@ def test_the_pdf_shows_what_the_pixels_do(pen):
     assert np.abs(drawn - seen[:400, :1400]).sum() < 0.3 * drawn.sum()
 
 
-@pytest.mark.parametrize("hand", ["demo-cursive", "demo-mixed"])
-def test_a_full_page_of_pdf_is_under_500_kb(hand):
-    text = "We walked along the river to the old mill, and had our lunch there. " * 25
-    document = Hand.load(hand).write(text, Page(pen="fountain"), seed=1)
+@pytest.mark.parametrize(("hand", "size"), [("demo-cursive", 2.5), ("demo-mixed", 2.0)])
+def test_a_full_page_of_pdf_is_under_500_kb(hand, size):
+    text = "We walked along the river to the old mill, and had our lunch there. " * 35
+    document = Hand.load(hand).write(text, Page(pen="fountain", size_mm=size), seed=1)
     assert len(document.sheets) > 1
     assert len(Document(document.sheets[:1], document.page, 1).pdf()) < 500_000
 

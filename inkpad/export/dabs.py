@@ -29,7 +29,7 @@ def cover(track: Track, pen: Pen, pixels_per_mm: float) -> Cover:
     dabs[:2] -= low + 0.5
     depth, ink, passes = _stamp(dabs.astype(np.float32), low - corner[:, None], side, width, height)
 
-    near = np.flatnonzero(passes)
+    near = np.flatnonzero(passes > 0)
     depth, passes, (density, radius) = depth[near], passes[near], ink[:, near] / passes[near]
     tile, (row, column) = tooth(pixels_per_mm), np.divmod(near, width)
     bump = tile[(row + corner[1]) % len(tile), (column + corner[0]) % len(tile)]

@@ -19,7 +19,7 @@ from inkpad.errors import FileError, SettingError
 from inkpad.export.colour import Correction
 from inkpad.export.printers import Setup
 from inkpad.ink.ink import Array
-from inkpad.page.artwork import MM_PER_POINT
+from inkpad.page.artwork import MM_PER_POINT, opened_pdf
 from inkpad.page.imposing import MARK_GAP_MM, MARK_MM
 from inkpad.page.printed import Place
 from inkpad.page.settings import PAPERS_MM, paper_size
@@ -55,8 +55,8 @@ def is_two_sided(content: bytes) -> bool:
 
 def page_size(content: bytes) -> tuple[float, float]:
     """Of the first page, in mm."""
-    with _reading():
-        width, height = pypdfium2.PdfDocument(content).get_page_size(0)
+    with _reading(), opened_pdf(content) as document:
+        width, height = document.get_page_size(0)
     return width * MM_PER_POINT, height * MM_PER_POINT
 
 
@@ -64,8 +64,8 @@ def prepare(content: bytes, setup: Setup, sides: Pass = "both", paper: str | Non
     """Two-sided work always ends up turning on the long edge."""
     two_sided, writer = is_two_sided(content), PdfWriter()
     sheet = np.sort(paper_size(paper) if paper else page_size(content))
-    with _reading():
-        reader, drawn = PdfReader(io.BytesIO(content)), pypdfium2.PdfDocument(content)
+    with _reading(), opened_pdf(content) as drawn:
+        reader = PdfReader(io.BytesIO(content))
         ours = bool(reader.metadata and reader.metadata.creator == "inkpad")
         correction = Correction(setup.colours) if setup.colours and ours else None
         numbers = range(len(reader.pages))[PAGES[sides]]

@@ -8,14 +8,23 @@ from inkpad.ink import geometry
 from inkpad.ink.ink import Array
 from inkpad.page.pens import Track
 
-TONES = 11  # Steps from bare paper to full ink. On a line this thin, one step cannot be seen.
+TONES = 33  # Steps from bare paper to full ink.
+COARSENESS = 3  # Small writing uses every third tone, and changes it at every third point, which halves the file.
 ARC_STEP = 0.62  # Radians between the points of a round tip or corner.
+MOST_THRIFT = 5
+STRAY_MM = 0.013  # How far an edge may move to save a point: a third of a dot at 600 dpi.
 STEPS_PER_PEN = 32  # Coordinates are whole numbers of this part of the pen's width, which keeps files small.
 
 
-def outlines(track: Track, rgb: tuple[int, int, int]) -> Iterator[tuple[str, Array, Array]]:
-    """Palest first, for each tone: its colour, and the points and ends of polygons to fill by the non-zero rule."""
-    point, ends, tones, cut = _runs_of_one_tone(track)
+def outlines(track: Track, rgb: tuple[int, int, int], crowding: float = 1) -> Iterator[tuple[str, Array, Array]]:
+    """Palest first, for each tone: its colour, and the points and ends of polygons to fill by the non-zero rule.
+
+    `crowding` above 1 spends fewer points, for a page that holds that many times the usual amount of ink.
+    """
+    thrift = min(max(crowding, 1) ** 2, MOST_THRIFT)
+    for _ in range(0 if track.large else round(thrift**0.5 + 0.2)):
+        track = _thinned(track, STRAY_MM * thrift**0.5)
+    point, ends, tones, cut = _runs_of_one_tone(track, 1 if track.large else round(COARSENESS * thrift))
     xy, ends = _walk_round(track.xy[point], track.radius[point], ends, cut)
     counts = np.diff(ends, prepend=0)
     for tone in np.unique(tones).tolist():
@@ -29,14 +38,28 @@ def silhouette(track: Track) -> list[Array]:
     return np.split(xy, ends[:-1])
 
 
-def _runs_of_one_tone(track: Track) -> tuple[Array, Array, Array, Array]:
+def _thinned(track: Track, stray_mm: float) -> Track:
+    """Less those of every other point that the line through their neighbours all but passes through."""
+    (x, y), radius = track.xy.T, track.radius
+    dx, dy, ahead_x, ahead_y = x[2:] - x[:-2], y[2:] - y[:-2], x[1:-1] - x[:-2], y[1:-1] - y[:-2]
+    length = np.hypot(dx, dy) + 1e-9
+    share = (ahead_x * dx + ahead_y * dy) / length**2
+    swell = radius[1:-1] - radius[:-2] - share * (radius[2:] - radius[:-2])
+    spare = np.zeros(len(x), bool)
+    spare[1:-1] = (np.abs(ahead_x * dy - ahead_y * dx) / length + np.abs(swell) < stray_mm) & (abs(share - 0.5) < 0.5)
+    spare[track.ends - 1] = False
+    kept = ~spare | (geometry.positions_within(np.diff(track.ends, prepend=0)) % 2 == 0)
+    return Track(track.xy[kept], np.cumsum(kept)[track.ends - 1], radius[kept], track.density[kept], track.large)
+
+
+def _runs_of_one_tone(track: Track, stride: int) -> tuple[Array, Array, Array, Array]:
     """Points of the runs, their ends, each run's tone, and whether each point is where a stroke was cut."""
     counts = np.diff(track.ends, prepend=0)
     stroke = np.repeat(np.arange(len(counts)), counts)
-    tone = np.rint(track.density * TONES).astype(np.int64)
-    # Tones change only at every few points, or the cuts would double the size of the file.
+    step = min(stride, COARSENESS)
+    tone = np.rint(track.density * TONES / step).astype(np.int64) * step
     place = geometry.positions_within(counts)
-    tone = tone[np.minimum(np.arange(len(tone)) - place % 3 + 1, track.ends[stroke] - 1)]
+    tone = tone[np.minimum(np.arange(len(tone)) - place % stride + stride // 2, track.ends[stroke] - 1)]
     tone[track.ends - 1] = tone[track.ends - 1 - (counts > 1)]
     starts, stops = geometry.runs(stroke * (TONES + 1) + tone)
     goes_on = stops < track.ends[stroke[starts]]

@@ -24,6 +24,7 @@ FONT = "inkpad-text"
 FONT_X_HEIGHT = 0.55
 INVISIBLE: Final = 3
 ZIP_EFFORT = 4  # Beyond this, digits compress a twentieth better in thrice the time.
+FULL_PAGE_POINTS = 27_000  # About 400 kB. A page with more has plainer outlines.
 JPEG_QUALITY = 95
 
 rl_config.useA85 = 0  # Binary streams are a fifth smaller, and much quicker to make.
@@ -47,8 +48,8 @@ def _cover(characters: set[str]) -> None:
 def pdf(sheets: Iterable[Printed], dynamics: Dynamics | None, pixels: Callable[[Printed], Any] | None = None) -> bytes:
     """The pen's outlines, or the pictures that `pixels` makes. No sheet is kept, so each may be made when asked for."""
     _font()
-    stream, title = io.BytesIO(), ""
-    canvas = Canvas(stream, pageCompression=1, invariant=1, initialFontName=FONT)  # type: ignore[arg-type]
+    title = ""
+    canvas: Any = Canvas(io.BytesIO(), pageCompression=1, invariant=1, initialFontName=FONT)  # type: ignore[arg-type]
     canvas.setCreator("inkpad")
     canvas.setAuthor("")
     canvas.setSubject("")
@@ -69,20 +70,16 @@ def pdf(sheets: Iterable[Printed], dynamics: Dynamics | None, pixels: Callable[[
             _lay_text(canvas, block)
         _finish_page(canvas)
     canvas.setTitle(title)
-    canvas.save()
-    if pages := {name: artwork for artwork, name in forms.items() if artwork.is_pdf}:
-        from inkpad.export.underlay import fill_forms
-
-        return fill_forms(stream.getvalue(), pages)
-    return stream.getvalue()
+    return canvas.getpdfdata()
 
 
 def _finish_page(canvas: Any) -> None:
     """reportlab would keep every page uncompressed until the end, which triples the memory of a long job."""
     canvas.showPage()
     page = canvas._doc.Pages.pages[-1]
+    packer = zlib.compressobj(ZIP_EFFORT, strategy=zlib.Z_FILTERED)
     filters = pdfdoc.PDFDictionary({"Filter": pdfdoc.PDFName("FlateDecode")})
-    page.Contents, page.stream = pdfdoc.PDFStream(filters, zlib.compress(page.stream.encode(), ZIP_EFFORT)), None
+    page.Contents, page.stream = pdfdoc.PDFStream(filters, packer.compress(page.stream.encode()) + packer.flush()), None
 
 
 def _draw(canvas: Canvas, sheet: Printed, dynamics: Dynamics | None, forms: dict[Artwork, str]) -> None:
@@ -92,27 +89,32 @@ def _draw(canvas: Canvas, sheet: Printed, dynamics: Dynamics | None, forms: dict
         canvas.setStrokeColor(rule.colour)
         canvas.setLineWidth(rule.width_mm)
         canvas.line(*rule.tips.ravel().tolist())
+    crowding = sum(len(line.ink.xy) for line in sheet.lines) / FULL_PAGE_POINTS
     for block in sheet.blocks:
         step = round(block.page.pen_width_mm / STEPS_PER_PEN, 6)  # As reportlab will write it.
         for track in block.tracks(dynamics):
             origin = track.xy.mean(0).round(2)
             canvas.saveState()
             canvas.transform(step, 0, 0, step, *origin.tolist())
-            for colour, xy, ends in outlines(track, block.page.rgb):
+            for colour, xy, ends in outlines(track, block.page.rgb, crowding):
                 canvas.setFillColor(colour)
                 steps = np.rint((xy - origin) / step).astype(np.int64)
                 canvas.addLiteral(path_text(steps, ends, "%d %d m ", "%d %d l ") + "f")
             canvas.restoreState()
 
 
-def _draw_art(canvas: Canvas, art: Art, forms: dict[Artwork, str]) -> None:
-    """Each artwork is stored once, as a form one unit square. A PDF's form is left empty, for `fill_forms`."""
+def _draw_art(canvas: Any, art: Art, forms: dict[Artwork, str]) -> None:
+    """Each artwork is stored once, as a form one unit square."""
     if art.artwork not in forms:
         forms[art.artwork] = f"art{len(forms)}"
-        canvas.beginForm(forms[art.artwork], 0, 0, 1, 1)
-        if not art.artwork.is_pdf:
+        if art.artwork.is_pdf:
+            from inkpad.export.underlay import add_form
+
+            add_form(canvas._doc, forms[art.artwork], art.artwork)
+        else:
+            canvas.beginForm(forms[art.artwork], 0, 0, 1, 1)
             canvas.drawImage(_picture(art.artwork), 0, 0, 1, 1, mask="auto")
-        canvas.endForm()
+            canvas.endForm()
     canvas.saveState()
     canvas.transform(*art.place.matrix)
     canvas.transform(art.width_mm, 0, 0, -art.height_mm, 0, art.height_mm)

@@ -39,7 +39,7 @@ def traits(xy: Array, ends: Array) -> tuple[Array, Array]:
     path, span = xy[:, 0] + 1j * xy[:, 1], ahead - behind + 1e-4
     chord = (np.interp(ahead, along, path) - np.interp(behind, along, path) + 1e-4) / span
     bend = np.sqrt(np.maximum(1.01 - np.abs(chord), 0)) - 0.1
-    # A dot is pressed in, not flicked.
+    # A dot has no room to land or lift.
     flick = np.minimum((last - first) / (2 * LIFTING), 1)
     landing, lifting = np.exp((first - along) / LANDING), np.exp((along - last) / LIFTING)
     return np.column_stack([chord.real, chord.imag, bend, flick * landing, flick * lifting**2]), along - first

@@ -2,6 +2,9 @@
 
 import functools
 import io
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
@@ -15,6 +18,22 @@ MOST_BYTES = 100 * files.MEGABYTE
 MOST_PIXELS = 80_000_000
 MM_PER_POINT = 25.4 / 72
 PICTURE_FORMATS = ("PNG", "JPEG", "TIFF", "WEBP", "BMP", "GIF")
+
+
+_pdfium = threading.RLock()
+
+
+@contextmanager
+def opened_pdf(content: bytes | None = None) -> Iterator[Any]:
+    """A PDFium document, or a new one. PDFium must not run in two threads at once, as the window and a job might."""
+    import pypdfium2
+
+    with _pdfium:
+        document = pypdfium2.PdfDocument.new() if content is None else pypdfium2.PdfDocument(content)
+        try:
+            yield document
+        finally:
+            document.close()
 
 
 @dataclass(frozen=True)
@@ -42,7 +61,8 @@ class Artwork:
         """Only a PDF has one."""
         if not self.is_pdf:
             return None
-        width, height = self.pdf_page().get_size()
+        with self.pdf_page() as page:
+            width, height = page.get_size()
         return width * MM_PER_POINT, height * MM_PER_POINT
 
     def trim(self, width: float, height: float) -> tuple[float, float, float, float]:
@@ -51,16 +71,17 @@ class Artwork:
         across, down = max(width - height * shape, 0) / 2, max(height - width / shape, 0) / 2
         return across, down, width - across, height - down
 
-    def pdf_page(self) -> Any:
+    @contextmanager
+    def pdf_page(self) -> Iterator[Any]:
         """With whatever was typed into its form made part of the page."""
         import pypdfium2
 
-        document = pypdfium2.PdfDocument(self.content)
-        if self.page >= len(document):
-            raise FileError(f"it has no page {self.page + 1}")
-        pypdfium2.raw.FPDFPage_Flatten(page := document[self.page], pypdfium2.raw.FLAT_PRINT)
-        page.close()
-        return document[self.page]
+        with opened_pdf(self.content) as document:
+            if self.page >= len(document):
+                raise FileError(f"it has no page {self.page + 1}")
+            pypdfium2.raw.FPDFPage_Flatten(page := document[self.page], pypdfium2.raw.FLAT_PRINT)
+            page.close()
+            yield document[self.page]
 
     def picture(self) -> "Image":
         """Upright and trimmed, at its own resolution."""
@@ -84,10 +105,12 @@ def _pixels(artwork: Artwork, width: int, height: int) -> "Image":
     from PIL import Image
 
     if artwork.is_pdf:
-        page = artwork.pdf_page()
-        left, top, right, bottom = artwork.trim(*page.get_size())
-        scale = max(width / (right - left), height / (bottom - top))
-        image = page.render(scale, crop=(left, top, left, top), fill_color=(255, 255, 255, 0)).to_pil()
+        with artwork.pdf_page() as page:
+            left, top, right, bottom = artwork.trim(*page.get_size())
+            scale = max(width / (right - left), height / (bottom - top))
+            bitmap = page.render(scale, crop=(left, top, left, top), fill_color=(255, 255, 255, 0))
+            image = bitmap.to_pil().copy()
+            bitmap.close()
     else:
         image = artwork.picture()
     return image.convert("RGBA").resize((width, height), Image.Resampling.LANCZOS, reducing_gap=3)

@@ -9,9 +9,11 @@ from inkpad.ink.dynamics import Dynamics, traits
 from inkpad.ink.ink import Array, Ink
 
 LONGEST_STEP = 0.4  # In x-heights. Longer segments are cut, so that the width can change along them.
+LARGE_MM = 4.0  # An x-height.
 USUAL_TRAITS = np.array([0.25, 0.1, 0.2, 0.08, 0.08])  # Their means over ordinary writing.
 WIDTH_RANGE = (0.35, 1.55)  # Times the pen's width.
 LEAST_DENSITY = 0.3
+DOT_PRESSURE, DOT_LENGTH = 0.8, 0.25  # A full stop is pressed in, or it would hardly show.
 NIB_EDGE = (0.77, -0.64)  # A right hand holds a nib's edge at about 40 degrees.
 WAVER, WAVER_LENGTHS = 0.1, (3.1, 7.7)  # No hand presses evenly: a share of the pressure, and wavelengths in x-heights.
 
@@ -47,11 +49,15 @@ class Track:
     ends: Array
     radius: Array  # (points,) in mm
     density: Array  # (points,) 0 to 1
+    large: bool  # It will be seen large enough for corners and steps of tone to show.
 
 
 def track(ink: Ink, pen: Pen, width_mm: float, size_mm: float, dynamics: Dynamics | None) -> Track:
     """A stroke's line depends on its own shape alone, not on where it lies or on its neighbours."""
     dynamics = dynamics or Dynamics()
+    if large := size_mm > LARGE_MM:
+        curved, stroke, _ = geometry.subdivide(ink.xy, ink.stroke_of_point)
+        ink = Ink(curved, geometry.runs(stroke)[1])
     xy, ends = _in_short_steps(ink, LONGEST_STEP * size_mm)
     shown, along = traits(xy / size_mm, ends)
     counts = np.diff(ends, prepend=0)
@@ -59,9 +65,11 @@ def track(ink: Ink, pen: Pen, width_mm: float, size_mm: float, dynamics: Dynamic
     logs = (shown - USUAL_TRAITS) @ np.array([dynamics.pressure, dynamics.speed]).T
     for length in WAVER_LENGTHS:
         logs[:, 0] += WAVER * np.sin((along + phase) * (2 * np.pi / length))
+    logs[:, 0] += DOT_PRESSURE * np.repeat(np.exp(-along[ends - 1] / DOT_LENGTH), counts)
     across_nib = 1 + pen.nib * (0.45 - (shown[:, :2] @ NIB_EDGE) ** 2)
     width = np.clip(np.exp(logs @ pen.widening) * across_nib, *WIDTH_RANGE)
-    return Track(xy, ends, width * (width_mm / 2), np.clip(pen.density + logs @ pen.darkening, LEAST_DENSITY, 1))
+    density = np.clip(pen.density + logs @ pen.darkening, LEAST_DENSITY, 1)
+    return Track(xy, ends, width * (width_mm / 2), density, large)
 
 
 def _in_short_steps(ink: Ink, longest: float) -> tuple[Array, Array]:
