@@ -12,6 +12,7 @@ from inkpad import Document, Hand, Ink, Page, SettingError
 from inkpad.export.outlines import outlines
 from inkpad.export.raster import ink_cover, render
 from inkpad.ink.dynamics import Dynamics, fit_dynamics
+from inkpad.ink.geometry import step_lengths
 from inkpad.ink.ink import Clipping
 from inkpad.page.pens import PENS
 from inkpad.page.sheets import Pasted
@@ -66,8 +67,12 @@ def test_a_stroke_is_the_same_alone_and_elsewhere(word, pen):
 @pytest.mark.parametrize("pen", PENS)
 def test_the_line_varies_about_the_pens_width_and_tapers_as_it_lifts(word, pen):
     track = Page(pen=pen, pen_mm=0.4).track(word, None)
-    assert 2 * track.radius.mean() == pytest.approx(0.4, rel=0.12)
-    assert track.radius[track.ends - 1].mean() < 0.9 * track.radius.mean()
+    stroke = Ink(track.xy, track.ends).stroke_of_point
+    steps = step_lengths(track.xy, stroke)
+    usual, long = np.average(track.radius, weights=steps), np.bincount(stroke, steps) > Page.size_mm
+    assert 2 * usual == pytest.approx(0.4, rel=0.12)
+    assert track.radius[track.ends[long] - 1].mean() < 0.9 * usual
+    assert Page(pen=pen, pen_mm=0.4).track(Ink.from_strokes([[(0, 0)]]), None).radius[0] > usual
     assert track.density.std() > 0.02
 
 
