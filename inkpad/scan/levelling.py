@@ -1,0 +1,100 @@
+"""Turns and scales a cleaned picture so that its writing is level and of a standard size."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from inkpad.ink import geometry
+from inkpad.ink.ink import Array
+from inkpad.scan.cleaning import Marks, blots, ink_level, ink_mask, pen_width
+from inkpad.scan.framing import turning
+from inkpad.scan.ruling import remove_ruling
+from inkpad.style.guidelines import measure_slant
+
+WORKING_X_HEIGHT = 28  # Pixels: enough for a smooth centre line.
+MOST_WORKING_PIXELS = 14_000_000
+MOST_SKEW_POINTS = 20_000
+TILT_COST = 0.5  # A word or two can look level at any angle, so the picture's own is preferred.
+PINHOLE = 0.2  # Of a square as wide as the pen: a smaller hole is the paper's grain, not a loop.
+
+
+@dataclass(frozen=True, eq=False)
+class Levelled:
+    darkness: Array  # Bytes, without the ruling.
+    mask: Array
+    matrix: Array  # (2, 3) from the picture's pixels to these.
+    pen: float
+    level: float  # The darkness of the middle of an ordinary line.
+    x_height: float  # A first guess.
+    slant: float
+
+    @property
+    def to_picture(self) -> Array:
+        return cv2.invertAffineTransform(self.matrix)
+
+    @property
+    def scale(self) -> float:
+        return float(np.hypot(*self.matrix[0, :2]))
+
+
+def level_page(marks: Marks, quarter_turns: int, x_height: float | None = None) -> Levelled:
+    """`x_height` is in the picture's pixels, if known."""
+    matrix, size = turning(marks.mask.shape, _skew(marks.mask, 90 * quarter_turns))
+    darkness = remove_ruling(cv2.warpAffine(marks.darkness, matrix, size, flags=cv2.INTER_CUBIC), marks.pen)
+    mask = ink_mask(darkness, marks.pen, marks.floor)
+    matrix[:, 2] -= matrix[:, :2] @ marks.corner
+    if not mask.any():
+        return Levelled(darkness, mask, matrix, marks.pen, marks.floor, WORKING_X_HEIGHT, 0)
+    pen = pen_width(mask)
+    guess, slant = size_and_slant(mask, pen)
+    x_height = x_height or guess
+    left, top, width, height = cv2.boundingRect(mask)
+    rim = int(x_height)
+    darkness = np.pad(darkness, rim)[top : top + height + 2 * rim, left : left + width + 2 * rim]
+    scale = min(WORKING_X_HEIGHT / x_height, (MOST_WORKING_PIXELS / darkness.size) ** 0.5)
+    darkness = cv2.resize(
+        darkness, None, fx=scale, fy=scale, interpolation=cv2.INTER_CUBIC if scale > 0.6 else cv2.INTER_AREA
+    )
+    matrix[:, 2] += [rim - left + 0.5 - 0.5 / scale, rim - top + 0.5 - 0.5 / scale]
+    mask = _fill_pinholes(ink_mask(darkness, pen * scale, marks.floor), pen * scale)
+    return Levelled(
+        darkness, mask, scale * matrix, pen * scale, ink_level(darkness, marks.floor), x_height * scale, slant
+    )
+
+
+def _skew(mask: Array, around: float) -> float:
+    """The clockwise turn, near `around` degrees, that gathers the ink into the fewest rows."""
+    y, x = np.nonzero(mask)
+    if not len(x):
+        return around
+    chosen = np.random.default_rng(0).integers(len(x), size=MOST_SKEW_POINTS)
+    x, y, band = x[chosen], y[chosen], max(mask.shape) / 400
+
+    def gathering(tilt: float) -> float:
+        angle = np.radians(around + tilt)
+        heights = (x * np.sin(angle) + y * np.cos(angle)) / band
+        rows = np.bincount((heights - heights.min()).astype(np.int64))
+        return float(np.log(rows @ rows) - TILT_COST * abs(np.radians(tilt)))
+
+    rough = max(np.arange(-45, 46, 1.5), key=gathering)
+    return around + float(max(rough + np.arange(-1, 1.1, 0.25), key=gathering))
+
+
+def size_and_slant(mask: Array, pen: float) -> tuple[float, float]:
+    """From the outlines: their usual rise from a low point to the next high one is about an x-height."""
+    outlines = [outline[:, 0] for outline in cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]]
+    if not outlines:
+        return 4 * pen, 0.0
+    lag = int(2 * pen) + 1
+    steps = np.concatenate([np.roll(outline, -lag, axis=0) - outline for outline in outlines])
+    moving = steps[steps[:, 1] != 0, 1]
+    rises = np.abs(np.add.reduceat(moving, geometry.runs(moving > 0)[0])) / lag if len(moving) else moving
+    rises = rises[rises > 1.5 * pen]
+    size = float(np.quantile(rises, 0.5, weights=np.sqrt(rises), method="inverted_cdf")) if len(rises) else 4 * pen
+    return size, measure_slant(steps * [1.0, -1.0])
+
+
+def _fill_pinholes(mask: Array, pen: float) -> Array:
+    labels, stats = blots(1 - mask, connectivity=4)
+    return mask | (stats[:, cv2.CC_STAT_AREA] < PINHOLE * pen**2)[labels]

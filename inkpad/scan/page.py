@@ -1,0 +1,141 @@
+"""One picture, read as far as it can be without its text."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from inkpad.errors import InkError
+from inkpad.ink.ink import Array
+from inkpad.runtime.models import Models
+from inkpad.scan.cleaning import Marks, find_marks
+from inkpad.scan.levelling import Levelled, level_page, size_and_slant
+from inkpad.scan.matching import guess_text
+from inkpad.scan.pictures import Picture
+from inkpad.scan.skeleton import Edge, centre_lines
+from inkpad.scan.stretches import Stretch, share_out
+from inkpad.scan.tracks import Reading, read_again, read_lines, usual_x_height, without_clutter
+
+LEAST_SIDE, LEAST_X_HEIGHT = 16, 6.0  # The picture's pixels.
+BROADEST_PEN = 0.38  # x-heights. Blur looks like a broad pen, and either closes every loop.
+CHANCE_FRAMES, CHANCE_SHARE = 4, 0.03  # Among many marks, a few look like letters by chance.
+PLAIN, LEGIBLE = 0.74, 0.27  # Mean sureness at which no other way up is tried; and below which it is not writing.
+TRIAL_REACH = 14  # x-heights. Other ways up and other sizes are tried on only this much around the best line.
+SIZE_TOLERANCE = 1.35  # A first guess at the x-height that was further out than this is made again.
+USUAL_X_HEIGHT_MM, X_HEIGHTS_MM = 2.8, (1.0, 12.0)  # A picture's stated scale is believed only within this range.
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    reading: Reading
+    stretches: list[Stretch]
+
+    @cached_property
+    def guess(self) -> str:
+        return guess_text(self.reading.scores)
+
+
+@dataclass(frozen=True, eq=False)
+class Page:
+    """All of its coordinates are the levelled picture's pixels."""
+
+    name: str
+    rgb: Array
+    levelled: Levelled
+    light_ink: bool
+    pixel_mm: float
+    lines: list[Line]
+    strays: list[Edge]  # Ink that is on no line.
+    clutter: Array  # A mask of the marks that are not writing.
+
+    @property
+    def guess(self) -> str:
+        """What the network alone makes of the writing."""
+        return "\n".join(line.guess for line in self.lines if line.guess)
+
+
+@dataclass(frozen=True, eq=False)
+class _Attempt:
+    levelled: Levelled
+    readings: list[Reading]
+    quarter_turns: int
+
+    @property
+    def x_height(self) -> float:
+        return usual_x_height(self.readings, self.levelled.x_height)
+
+    @property
+    def sureness(self) -> float:
+        """How sure the network is of the average inked frame, on the lines that read best."""
+        lines = np.array([(0, 0), *((reading.sureness.sum(), reading.inked.sum()) for reading in self.readings)])
+        sure, inked = np.cumsum(lines[np.argsort(-lines[:, 0] / (lines[:, 1] + 1))], axis=0).T
+        return float((sure / (inked + CHANCE_FRAMES + CHANCE_SHARE * inked[-1])).max())
+
+
+def read_page(picture: Picture, models: Models) -> Page:
+    """The page, or an `InkError` that says what is wrong with the picture."""
+    if min(picture.rgb.shape[:2]) < LEAST_SIDE:
+        raise _too_small(picture)
+    marks = find_marks(picture.rgb)
+    best = _best_attempt(marks, picture, models)
+    _check_legible(best, picture)
+    levelled = without_clutter(best.levelled, best.readings)
+    levelled = replace(levelled, x_height=best.x_height, slant=size_and_slant(levelled.mask, levelled.pen)[1])
+    readings = read_again(read_again(read_lines(levelled, models), levelled, models), levelled, models)
+    x_height, pixel_mm = usual_x_height(readings, levelled.x_height), (picture.pixel_mm or 0) / levelled.scale
+    if not X_HEIGHTS_MM[0] < pixel_mm * x_height < X_HEIGHTS_MM[1]:
+        pixel_mm = USUAL_X_HEIGHT_MM / x_height
+    stretches, strays = share_out(centre_lines(levelled.mask), readings, models)
+    if not (lines := [Line(*own) for own in zip(readings, stretches, strict=True) if own[1]]):
+        raise _no_writing(picture)
+    rgb = cv2.warpAffine(picture.rgb, levelled.matrix, levelled.mask.shape[::-1], borderMode=cv2.BORDER_REPLICATE)
+    return Page(
+        picture.name, rgb, levelled, marks.light_ink, pixel_mm, lines, strays, best.levelled.mask - levelled.mask
+    )
+
+
+def _best_attempt(marks: Marks, picture: Picture, models: Models) -> _Attempt:
+    """The way up, and the size, at which the page reads best."""
+
+    def attempt(part: Marks, quarter_turns: int, x_height: float | None = None) -> _Attempt:
+        levelled = level_page(part, quarter_turns, x_height)
+        return _Attempt(levelled, read_lines(levelled, models), quarter_turns)
+
+    best = attempt(marks, 0)
+    if not best.readings:
+        raise InkError(f"no handwriting was found in {picture.name}: it is blank, or its writing is too faint")
+    if best.sureness < PLAIN:
+        guess, track = best.levelled.x_height / best.levelled.scale, max(best.readings, key=_sure_frames).track
+        middle = best.levelled.to_picture @ [np.median(track.x), np.median(track.y), 1]
+        part = marks.around(
+            np.clip(middle, marks.corner, np.add(marks.corner, marks.mask.shape[::-1]) - 1),
+            np.full(2, TRIAL_REACH * guess),
+        )
+        ways = [(0, None), (1, None), (2, None), (3, None), (0, guess / 2), (0, guess * 2)]
+        if (way := max(ways, key=lambda way: attempt(part, *way).sureness)) != ways[0]:
+            best = max(best, attempt(marks, *way), key=lambda tried: tried.sureness)
+    if abs(np.log(best.x_height / best.levelled.x_height)) > np.log(SIZE_TOLERANCE):
+        best = attempt(marks, best.quarter_turns, best.x_height / best.levelled.scale)
+    return best
+
+
+def _sure_frames(reading: Reading) -> float:
+    return float(reading.sureness.sum())
+
+
+def _check_legible(best: _Attempt, picture: Picture) -> None:
+    if best.sureness < LEGIBLE:
+        raise _no_writing(picture)
+    if best.x_height / best.levelled.scale < LEAST_X_HEIGHT:
+        raise _too_small(picture)
+    if best.levelled.pen > BROADEST_PEN * best.x_height:
+        raise InkError(f"{picture.name} is too blurred to trace, or its pen is too broad; take a sharper picture")
+
+
+def _too_small(picture: Picture) -> InkError:
+    return InkError(f"the writing in {picture.name} is too small to trace; scan it at 300 dpi, or go closer")
+
+
+def _no_writing(picture: Picture) -> InkError:
+    return InkError(f"no handwriting was found in {picture.name}; if it has some, it is too blurred or too small")

@@ -1,0 +1,99 @@
+"""From picture files and their transcript to samples of ink."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from inkpad.errors import InkError
+from inkpad.files import PathLike
+from inkpad.ink.ink import Sample
+from inkpad.runtime.models import Models
+from inkpad.scan.framing import flatten
+from inkpad.scan.matching import FoundWord, likely_part, match_words
+from inkpad.scan.page import Page, read_page
+from inkpad.scan.pictures import Picture, open_pictures
+from inkpad.scan.sheet import find_sheet
+from inkpad.scan.tracing import trace_line
+from inkpad.style import spelling
+
+MOST_TRANSCRIPT_CHARACTERS = 100_000
+MOST_WORD_CHARACTERS = 60  # A longer run is a rule of dashes or an address on the web, not writing to learn from.
+LEAST_AGREEMENT = 0.3  # Of the page's letters or the transcript's, whichever are fewer.
+PLAIN_LETTER = -1.5
+READING_SHARE = 0.6  # Of the time that a page takes.
+
+# Told the name of the page in hand, and the share of it that is done.
+Progress = Callable[[str, float], None]
+
+
+@dataclass(frozen=True)
+class Traced:
+    samples: list[Sample]
+    notes: list[str]  # What became of each page.
+
+
+def trace_files(
+    paths: Sequence[PathLike], transcript: str | None, models: Models, progress: Progress = lambda name, share: None
+) -> Traced:
+    """A sample for each written line. The transcript covers all the files, in any order; a prompt sheet needs none.
+
+    A page that cannot be used, such as the back of a letter, is passed over. A file with no usable page is an error.
+    """
+    transcript_words(transcript or "")
+    samples: list[Sample] = []
+    notes = []
+    for path in paths:
+        failures, before = [], len(samples)
+        for picture in open_pictures(path):
+            try:
+                own = _trace_picture(picture, transcript, models, progress)
+            except InkError as error:
+                failures.append(error)
+                notes.append(f"Passed over: {error}.")
+            else:
+                samples += own
+                notes.append(f"Traced {sum(len(sample.text.split()) for sample in own)} words in {picture.name}.")
+        if len(samples) == before:
+            raise failures[0]
+    return Traced(samples, notes)
+
+
+def square_on(picture: Picture) -> tuple[Picture, str | None]:
+    """The picture laid flat, and what it says if it is a prompt sheet."""
+    return find_sheet(picture) or (flatten(picture), None)
+
+
+def transcript_words(transcript: str) -> list[str]:
+    if len(transcript) > MOST_TRANSCRIPT_CHARACTERS:
+        raise InkError(
+            f"the transcript has over {MOST_TRANSCRIPT_CHARACTERS:,} characters; enrol fewer pages at a time"
+        )
+    return [word for word in spelling.visible(transcript).split() if len(word) <= MOST_WORD_CHARACTERS]
+
+
+def find_words(page: Page, transcript: str) -> list[list[FoundWord]]:
+    """The transcript's words on each line of the page, or an `InkError` if it is another page's."""
+    words = likely_part(transcript_words(transcript), page.guess)
+    found = match_words([line.reading.scores for line in page.lines], words)
+    # Any two texts share some words, but not one after another.
+    agreeing = sum((word.confidence > PLAIN_LETTER).sum() for own in found for word in own if word.in_order)
+    if agreeing <= LEAST_AGREEMENT * min(len("".join(words)), len("".join(page.guess.split()))):
+        seems = " ".join(page.guess.split())[:60]
+        raise InkError(f"the transcript does not match {page.name}, which looks more like {seems!r}")
+    return found
+
+
+def _trace_picture(picture: Picture, transcript: str | None, models: Models, progress: Progress) -> list[Sample]:
+    progress(picture.name, 0)
+    picture, prompts = square_on(picture)
+    progress(picture.name, 0.1)
+    page = read_page(picture, models)
+    if not (text := prompts or transcript or "").strip():
+        raise InkError(f"{page.name} needs a transcript; add --transcript FILE or --text, or drop it on the app")
+    samples = []
+    for number, (line, words) in enumerate(zip(page.lines, find_words(page, text), strict=True)):
+        progress(page.name, READING_SHARE + (1 - READING_SHARE) * number / len(page.lines))
+        samples += [sample] if (sample := trace_line(page, line, words)) else []
+    progress(page.name, 1)
+    if not samples:
+        raise InkError(f"none of the writing in {page.name} could be traced")
+    return samples

@@ -1,0 +1,97 @@
+"""Opens picture files. Only their pixels and their scale are taken, so no place or date of a photo goes further."""
+
+import io
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from inkpad import files
+from inkpad.errors import InkError
+from inkpad.files import PathLike
+from inkpad.ink.ink import Array
+
+SUFFIXES = (".jpg", ".jpeg", ".png", ".tif", ".tiff", ".heic", ".heif", ".pdf")
+MOST_BYTES = 200 * files.MEGABYTE
+MOST_PIXELS = 120_000_000
+MOST_PAGES = 50
+LONGEST_SIDE = 4200  # Larger pictures are shrunk to this, which is A4 at 360 dpi.
+PDF_DPI = 300
+LEAST_TRUE_DPI = 100  # Cameras and screens write 72 or 96 whatever they show.
+MM_PER_INCH, POINTS_PER_INCH = 25.4, 72
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    name: str  # For messages.
+    rgb: Array  # (rows, columns, 3) bytes
+    pixel_mm: float | None = None
+
+
+def is_picture(path: PathLike) -> bool:
+    return Path(path).suffix.lower() in SUFFIXES
+
+
+def open_pictures(path: PathLike) -> Iterator[Picture]:
+    """Each page of the file, upright by its EXIF."""
+    content = files.read_bytes(path, MOST_BYTES)
+    return (_pdf_pages if content.startswith(b"%PDF") else _image_pages)(content, str(path))
+
+
+def _page_names(name: str, pages: int) -> list[str]:
+    if pages > MOST_PAGES:
+        raise InkError(f"{name} has {pages} pages, and the limit is {MOST_PAGES}; split it")
+    return [name] if pages == 1 else [f"page {number + 1} of {name}" for number in range(pages)]
+
+
+def _pdf_pages(content: bytes, name: str) -> Iterator[Picture]:
+    import pypdfium2
+
+    try:
+        with pypdfium2.PdfDocument(content) as document:
+            for page, page_name in zip(document, _page_names(name, len(document)), strict=True):
+                scale = min(PDF_DPI / POINTS_PER_INCH, LONGEST_SIDE / max(page.get_size()))
+                rgb = np.array(page.render(scale).to_pil().convert("RGB"))
+                yield Picture(page_name, rgb, MM_PER_INCH / POINTS_PER_INCH / scale)
+    except pypdfium2.PdfiumError as error:
+        raise InkError(f"{name} is a PDF that is damaged, cut short or locked with a password") from error
+
+
+def _image_pages(content: bytes, name: str) -> Iterator[Picture]:
+    import pillow_heif
+    from PIL import Image, ImageOps, UnidentifiedImageError
+
+    pillow_heif.register_heif_opener()
+    too_large = InkError(f"{name} is larger than the limit of {MOST_PIXELS // 10**6} million pixels; scan at 300 dpi")
+    try:
+        with warnings.catch_warnings(action="ignore"):  # Of size, which is checked here, and of odd metadata.
+            file = Image.open(io.BytesIO(content), formats=["JPEG", "PNG", "TIFF", "HEIF"])
+            # The further frames of a photo are previews and depth maps.
+            names = _page_names(name, getattr(file, "n_frames", 1) if file.format == "TIFF" else 1)
+        for number, page_name in enumerate(names):
+            if number:
+                file.seek(number)
+            if file.width * file.height > MOST_PIXELS:
+                raise too_large
+            dpi, longest = float(file.info.get("dpi", (0, 0))[0]), max(file.size)
+            file.draft(None, (file.width * LONGEST_SIDE // longest + 1, file.height * LONGEST_SIDE // longest + 1))
+            image: Image.Image = file
+            if image.mode.startswith("I"):
+                image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+            elif image.mode not in ("L", "RGB"):
+                image = image.convert("RGBA" if image.has_transparency_data else "RGB")
+            if max(image.size) > LONGEST_SIDE:
+                image = ImageOps.contain(image, (LONGEST_SIDE, LONGEST_SIDE))
+            image = ImageOps.exif_transpose(image)
+            if image.mode == "RGBA":
+                image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image)
+            pixel_mm = MM_PER_INCH / dpi * longest / max(image.size) if dpi >= LEAST_TRUE_DPI else None
+            yield Picture(page_name, np.asarray(image.convert("RGB")), pixel_mm)
+    except Image.DecompressionBombError as error:
+        raise too_large from error
+    except UnidentifiedImageError as error:
+        raise InkError(f"{name} is not a JPEG, PNG, TIFF, HEIC or PDF file, or is cut short") from error
+    except (OSError, ValueError, SyntaxError, EOFError, TypeError, RuntimeError) as error:  # As each decoder likes.
+        raise InkError(f"{name} is damaged or cut short; copy or scan it again") from error

@@ -1,0 +1,87 @@
+"""Turns a page's lines and their words into samples of ink."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from inkpad.ink.ink import Array, Guides, Ink, Sample
+from inkpad.scan.clipping import clip
+from inkpad.scan.matching import FoundWord
+from inkpad.scan.page import Line, Page
+from inkpad.scan.routing import route
+from inkpad.scan.skeleton import centre_lines
+from inkpad.scan.stretches import SAID, Stretch
+from inkpad.scan.strips import FRAME, PROGRESS, TO_MIDDLE, X_HEIGHT
+from inkpad.scan.strokes import draw_strokes, label_points
+from inkpad.style.extraction import LETTER_CHANNEL
+
+DOUBT_CHANNEL = "DOUBT"
+WORD_REACH = 0.5  # x-heights beyond a word's frames at which the middle of one of its letters may be said to lie.
+MOST_STRETCHES = 40  # For each letter. More is a blot or a drawing.
+MOST_AT_ONCE = 120  # Stretches routed together, since the work grows with their cube.
+SPECK = 0.25  # x-heights. A shorter stroke is dirt, unless its letter has a dot.
+DOTTED = "ij.,:;!?'\"`*%"
+
+
+def trace_line(page: Page, line: Line, words: Sequence[FoundWord]) -> Sample | None:
+    """The ink of the words that were found on a line, if they have any."""
+    strokes: list[Array] = []
+    texts: list[str] = []
+    for word, stretches in zip(words, _by_word(line.stretches, words), strict=True):
+        if 0 < len(stretches) <= MOST_STRETCHES * len(word.text) and (own := _trace_word(page, line, word, stretches)):
+            strokes += [np.add(stroke, [0, 0, len("".join(texts)), 0]) for stroke in own]
+            texts.append(word.text)
+    if not strokes:
+        return None
+    in_mm = [stroke * [page.pixel_mm, page.pixel_mm, 1, 1] for stroke in strokes]
+    ink = Ink.from_strokes(in_mm, [LETTER_CHANNEL, DOUBT_CHANNEL])
+    return Sample(" ".join(texts), ink, clipping=clip(page, [stroke[:, :2] for stroke in strokes]))
+
+
+def trace_verbatim(page: Page, text: str) -> Sample:
+    """All the ink of a page, flourishes too, to be kept as it is under the name `text`."""
+    strokes = [stroke[:, :2] for line in page.lines for stroke in _strokes(page, line, line.stretches)]
+    strokes += [edge.xy for edge in (*page.strays, *centre_lines(page.clutter))]
+    track = max(page.lines, key=lambda line: line.reading.sureness.sum()).reading.track
+    guides = Guides(float(track.y.mean() + track.x_height / 2) * page.pixel_mm, track.x_height * page.pixel_mm)
+    ink = Ink.from_strokes([stroke * page.pixel_mm for stroke in strokes])
+    return Sample(text, ink, guides=guides, clipping=clip(page, strokes))
+
+
+def _middle(stretch: Stretch) -> float:
+    return float(np.median(stretch.said(TO_MIDDLE))) / FRAME
+
+
+def _by_word(stretches: Sequence[Stretch], words: Sequence[FoundWord]) -> list[list[Stretch]]:
+    shares: list[list[Stretch]] = [[] for _ in words]
+    if words:
+        left, right = np.array([word.spans.ravel()[[0, -1]] for word in words]).T
+        for stretch in stretches:
+            outside = np.maximum(left - _middle(stretch), _middle(stretch) - right)
+            if outside.min() < WORD_REACH * X_HEIGHT / FRAME:
+                shares[int(outside.argmin())].append(stretch)
+    return shares
+
+
+def _strokes(page: Page, line: Line, stretches: Sequence[Stretch]) -> list[Array]:
+    x_height, ordered = line.reading.track.x_height, sorted(stretches, key=_middle)
+    batches = (ordered[start : start + MOST_AT_ONCE] for start in range(0, len(ordered), MOST_AT_ONCE))
+    chains = [chain for batch in batches for chain in route(batch, x_height)]
+    chains.sort(key=lambda chain: _middle(chain[0]))
+    return draw_strokes(chains, x_height, page.levelled.pen)
+
+
+def _trace_word(page: Page, line: Line, word: FoundWord, stretches: Sequence[Stretch]) -> list[Array]:
+    """(points, 4) strokes in writing order: x, y, letter, doubt."""
+    present, ordered = np.flatnonzero(word.spans[:, 1] > word.spans[:, 0]), []
+    for stroke in _strokes(page, line, stretches):
+        letters = present[label_points(stroke, word.spans[present])]
+        character, xy = word.text[letters[0]], stroke[:, :2]
+        if (
+            np.ptp(xy, axis=0).max() > SPECK * line.reading.track.x_height
+            or character in DOTTED
+            or not character.isascii()
+        ):
+            progress = stroke[letters == letters[0], SAID + PROGRESS].mean()
+            ordered.append(((letters[0], progress), np.column_stack([xy, letters, -word.confidence[letters]])))
+    return [stroke for _, stroke in sorted(ordered, key=lambda pair: pair[0])]
