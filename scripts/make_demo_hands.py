@@ -15,10 +15,10 @@ import click
 import numpy as np
 from tqdm import tqdm
 
-from inkpad import Hand, Ink, Page, Sample, Store
+from inkpad import Hand, Sample, Store
+from inkpad.hand.blending import source_ink
 from inkpad.hand.enrolment import Learner
 from inkpad.ink.ink import Array
-from inkpad.page.composing import compose
 from inkpad.runtime.models import current_models, shipped_folder
 from inkpad.style.alphabet import LOWER_CASE
 from inkpad.style.habits import Habits
@@ -29,15 +29,7 @@ BLENDED = 12
 WRITER_LETTERS, LEAST_SMALL_LETTERS = 300, 120
 QUALITY_WEIGHT = 1.5
 EXAGGERATION = 1.4  # Blending pulls every hand towards the same plain average; this pushes them apart again.
-TEXT = """Seven jovial walkers quietly fixed the big camp stove,
-then dozed by the river while evening fell over the hills.
-A brisk squall just woke my lazy dog, so he pawed five boxes.
-We hope your journey brings quiet mornings and amazing friends;
-write back next week with every joke, question and puzzle.
-Apples Bread Cheese Dates Eggs Figs Grapes Honey Ice
-Jam Kale Lemons Milk Nuts Oats Pears Quince Rice
-Salt Tea Udon Vanilla Walnuts Xmas Yams Zest
-30 pears, 147 plums and 2,589 cherries in 6 crates!"""
+NEATNESS = 0.9
 
 # What each hand leans towards: the share of letters that join, the slant, and the width of a small letter.
 WANTED = {
@@ -88,8 +80,7 @@ def blended_ink(writers: list[Writer], traits: tuple[float, float, float]) -> li
     habits = replace(habits, word_gap=min(habits.word_gap, habits.letter_gap + 1.1))
     blend, average = (np.mean([writer.vector for writer in group], axis=0) for group in (chosen, writers))
     style = make_style(average + EXAGGERATION * (blend - average), habits, current_models())
-    [sheet] = compose(TEXT, style, Page("none"), neatness=0.9, seed=0, models=current_models())
-    return [Sample(line.text, Ink(line.ink.xy.astype(float).round(2), line.ink.ends)) for line in sheet.lines]
+    return source_ink(style, NEATNESS, current_models())
 
 
 @click.command()

@@ -8,9 +8,9 @@ from inkpad.style.glyphs import POINTS
 
 torch = pytest.importorskip("torch", reason="needs the train extra")
 
+from inkpad.style.warping import warp_onto  # noqa: E402
 from inkpad.training.corpus import read_corpus  # noqa: E402
 from inkpad.training.loop import fit  # noqa: E402
-from inkpad.training.warping import warp_onto  # noqa: E402
 
 
 def test_warping_undoes_a_change_of_pace():

@@ -10,11 +10,12 @@ from inkpad.errors import HandError, InkError
 from inkpad.hand.record import Record, Session
 from inkpad.ink.ink import Ink, Sample
 from inkpad.runtime.models import Models
-from inkpad.style.extraction import Row
+from inkpad.style.extraction import LETTER_CHANNEL, Row, label_points
 from inkpad.style.learning import learn_style, read_sample
 from inkpad.style.style import Style
+from inkpad.style.tremor import find_tremor, steady
 
-STYLE_VERSION = 1  # Raise it when a change to the code makes stored styles stale.
+STYLE_VERSION = 2  # Raise it when a change to the code makes stored styles stale.
 MOST_LETTERS = 50_000  # In one hand: some thirty pages.
 LEAST_STROKE_POINTS = 5  # Shorter strokes are alike by chance.
 
@@ -44,16 +45,39 @@ class Learner:
 
     def __init__(self, models: Models) -> None:
         self.models = models
+        self._steadied: dict[Ink, Ink] = {}
         self._read: dict[Sample, list[Row] | str] = {}
 
+    def listen(self, samples: Sequence[Sample]) -> None:
+        """Look for tremor in the samples of one sitting. It shows better in all of them than in each alone."""
+        if inks := [sample.ink for sample in samples if sample.ink not in self._steadied]:
+            tremor = find_tremor(inks, self.models)
+            self._steadied.update(zip(inks, steady(inks, tremor, self.models) if tremor else inks, strict=True))
+
     def read(self, sample: Sample) -> list[Row] | str:
-        """The sample's rows, or why it has none."""
+        """The sample's rows with any tremor taken out, or why it has none."""
         if sample not in self._read:
-            try:
-                self._read[sample] = read_sample(sample, len(self._read), self.models)
-            except InkError as error:
-                self._read[sample] = str(error)
+            self.listen([sample])
+            self._read[sample] = self._cut(replace(sample, ink=self._steadied[sample.ink]))
         return self._read[sample]
+
+    def read_sitting(self, samples: Sequence[Sample], keep_tremor: bool = False) -> list[list[Row] | str]:
+        self.listen(samples)
+        return [self._read_shaken(sample) if keep_tremor else self.read(sample) for sample in samples]
+
+    def _read_shaken(self, sample: Sample) -> list[Row] | str:
+        """The ink as it was written, cut where the steadied ink was."""
+        rows, ink = self.read(sample), sample.ink
+        if isinstance(rows, str) or self._steadied[ink] is ink:
+            return rows
+        channels = {**ink.channels, LETTER_CHANNEL: label_points(ink, rows)}
+        return self._cut(replace(sample, ink=replace(ink, channels=channels)))
+
+    def _cut(self, sample: Sample) -> list[Row] | str:
+        try:
+            return read_sample(sample, len(self._read), self.models)
+        except InkError as error:
+            return str(error)
 
     def fit(self, sample: Sample) -> float:
         rows = self.read(sample)
@@ -61,9 +85,10 @@ class Learner:
             -np.inf if isinstance(rows, str) else float(np.concatenate([row.glyphs.confidence for row in rows]).mean())
         )
 
-    def learn(self, sessions: Sequence[Session]) -> Style:
+    def learn(self, sessions: Sequence[Session], keep_tremor: bool = False) -> Style:
         _check_size(sessions)
-        read = [self.read(sample) for session in sessions if not session.excluded for sample in session.samples]
+        used = (session.samples for session in sessions if not session.excluded)
+        read = [own for samples in used for own in self.read_sitting(samples, keep_tremor)]
         rows = [row for own in read if not isinstance(own, str) for row in own]
         if not rows:
             raise HandError("the hand would have no usable ink")
@@ -72,18 +97,21 @@ class Learner:
     def with_style(self, record: Record) -> Record:
         if record.style:
             return record
-        return replace(record, style=self.learn(record.sessions), style_key=style_key(self.models))
+        return replace(record, style=self.learn(record.sessions, record.keep_tremor), style_key=style_key(self.models))
 
 
 def add_samples(record: Record, samples: Sequence[Sample], models: Models) -> tuple[Record, Report]:
     """New samples become a session. Those set aside are kept in it, since a later model may read them."""
     learner, now = Learner(models), datetime.now().astimezone().replace(microsecond=0)
     _check_size([Session(now, tuple(samples))])
+    for session in record.sessions:
+        learner.listen(session.samples)
     fresh, repeats = _find_repeats(
         [sample for session in record.sessions for sample in session.samples], samples, learner
     )
     sessions = [*record.sessions, Session(now, tuple(fresh))] if fresh else record.sessions
     _check_size(sessions)
+    learner.listen(fresh)
     better = {
         old: replace(old, text=new.text)
         for new, old in repeats

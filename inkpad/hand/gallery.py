@@ -1,17 +1,16 @@
 """The letters that were found in a person's ink, for them to look over."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
+from inkpad.errors import InkError
 from inkpad.hand.enrolment import Learner
 from inkpad.hand.record import Record
 from inkpad.ink.ink import Array, Ink, Sample
 from inkpad.runtime.models import Models
 from inkpad.style import spelling
-from inkpad.style.extraction import Row
-from inkpad.style.learning import read_sample, used_glyphs
+from inkpad.style.extraction import Row, label_points
+from inkpad.style.learning import used_origins
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,38 +32,36 @@ class OwnGlyph(FoundGlyph):
 
 def sample_glyphs(sample: Sample, models: Models) -> list[FoundGlyph]:
     """The sample's letters in order, or an `InkError` that says why it does not match its text."""
-    return _found(sample, read_sample(sample, 0, models))
+    return _found(sample, _rows(sample, models))
 
 
 def letter_labels(sample: Sample, models: Models) -> Array:
     """(points,) the present cuts, as a "LETTER" channel to change and store."""
-    labels = np.full(len(sample.ink.xy), np.nan)
-    for origin in (origin for row in read_sample(sample, 0, models) for origin in row.origins):
-        for start, stop in origin.strokes:
-            labels[start:stop] = origin.letter
-    for stroke in np.split(labels, sample.ink.ends[:-1]):
-        # Where the pen rested, a stroke has points beyond those that its letters took.
-        known = np.flatnonzero(~np.isnan(stroke))
-        stroke[:] = stroke[np.clip(np.arange(len(stroke)), known[0], known[-1])] if len(known) else -1
-    return np.nan_to_num(labels, nan=-1)
+    return label_points(sample.ink, _rows(sample, models))
 
 
 def own_glyphs(record: Record, models: Models) -> list[OwnGlyph]:
     """The letters of every readable sample in the sessions that are not excluded, in order."""
     learner = Learner(models)
     read = [
-        (number, place, sample, rows)
+        (number, place, session.samples[place], rows)
         for number, session in enumerate(record.sessions)
         if not session.excluded
-        for place, sample in enumerate(session.samples)
-        if not isinstance(rows := learner.read(sample), str)
+        for place, rows in enumerate(learner.read_sitting(session.samples, record.keep_tremor))
+        if not isinstance(rows, str)
     ]
-    used: Container[int] = set(used_glyphs([row for *_, rows in read for row in rows], models)) if read else ()
-    found = ((number, place, glyph) for number, place, sample, rows in read for glyph in _found(sample, rows))
+    used = used_origins([row for *_, rows in read for row in rows], models) if read else set()
     return [
-        OwnGlyph(**vars(glyph), session=number, sample=place, used=index in used)
-        for index, (number, place, glyph) in enumerate(found)
+        OwnGlyph(**vars(glyph), session=number, sample=place, used=origin in used)
+        for number, place, sample, rows in read
+        for glyph, origin in zip(_found(sample, rows), (own for row in rows for own in row.origins), strict=True)
     ]
+
+
+def _rows(sample: Sample, models: Models) -> list[Row]:
+    if isinstance(rows := Learner(models).read(sample), str):
+        raise InkError(rows)
+    return rows
 
 
 def _found(sample: Sample, rows: Sequence[Row]) -> list[FoundGlyph]:

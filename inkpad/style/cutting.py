@@ -32,6 +32,7 @@ class Letter:
     marks: list[Array]
     joined_in: bool = False
     joined_out: bool = False
+    accent: str = ""  # The mark that its last strokes are, if that is sure.
 
     @property
     def body(self) -> Array:
@@ -46,6 +47,16 @@ class Letter:
     def exit_piece(self) -> int:
         extra = max(0, len(self.pieces) + len(self.marks) - MOST_PIECES)
         return max(0, len(self.pieces) - 1 - extra) if self.joined_out else -1
+
+    def free_pieces(self) -> range:
+        """The pieces that join no neighbour, if the letter can spare one."""
+        return range(self.joined_in, len(self.pieces) - self.joined_out) if len(self.pieces) > 1 else range(0)
+
+    def spare_strokes(self) -> list[Array]:
+        return [self.pieces[number] for number in self.free_pieces()] + (self.marks if self.pieces else [])
+
+    def give_up(self, stroke: Array) -> None:
+        self.pieces, self.marks = ([own for own in kind if own is not stroke] for kind in (self.pieces, self.marks))
 
     def has_ink(self) -> bool:
         return bool(self.pieces or self.marks)
@@ -110,13 +121,8 @@ def _share_stroke(letters: list[Letter], start: int, owner: Array, points_of_let
         letters[left].joined_out = letters[right].joined_in = True
 
 
-def _free_pieces(letter: Letter) -> range:
-    """The pieces that join no neighbour, if the letter can spare one."""
-    return range(letter.joined_in, len(letter.pieces) - letter.joined_out) if len(letter.pieces) > 1 else range(0)
-
-
 def _lift_dot(letter: Letter, xy: Array) -> None:
-    if DOTTED[letter.token] and (free := _free_pieces(letter)):
+    if DOTTED[letter.token] and (free := letter.free_pieces()):
         heights = [xy[piece, 1].min() for piece in letter.pieces]
         if (top := int(np.argmax(heights))) in free:
             letter.marks.append(letter.pieces.pop(top))
@@ -147,7 +153,7 @@ def _return_strays(letters: list[Letter], xy: Array) -> None:
             (later, number)
             for later in letters[index + 1 : index + 4]
             if LOWER_CASE[later.token] and not (BARRED[later.token] and len(later.pieces) == 2)
-            for number in _free_pieces(later)
+            for number in later.free_pieces()
             if len(later.pieces[number]) * FINE_STEP < DELAYED_LENGTH and belongs(later.pieces[number], stem, xy)
         )
         if found := next(strays, None):

@@ -23,6 +23,11 @@ class Mark(NamedTuple):
     stacks: bool = True  # It stands clear above or below, and the next mark there stands beyond it.
     spans: bool = False  # Its path is in shares of the letter's box, from the box's middle.
 
+    @property
+    def detached(self) -> bool:
+        """Whether people write it clear above its letter or hanging below, where it can be told from the letter."""
+        return not self.spans and (self.stacks or not self.height)
+
 
 def _touching(path: str, height: float, side: float = 0.5) -> Mark:
     return Mark(path, height, side, stacks=False)
@@ -43,7 +48,7 @@ MARKS = {
     "\u030b": Mark("-.24,.3 -.04,.74 | .14,.3 .36,.74"),  # double acute
     "\u030c": Mark("-.28,.68 0,.3 0,.3 .3,.7"),  # caron
     "\u0312": Mark(".1,.76 -.04,.56 -.03,.32"),  # turned comma above
-    "\u0315": _touching(".3,.08 .32,-.14 .22,-.4", 1, 1),  # comma above right
+    "\u0315": _touching(".3,.34 .32,.1 .22,-.14", 1, 1),  # comma above right
     "\u031b": _touching("-.04,-.1 .22,0 .32,.2 .24,.4", 1, 1),  # horn
     "\u0323": Mark("-.02,-.34 .02,-.4", 0),  # dot below
     "\u0326": Mark(".06,-.26 .05,-.46 -.1,-.68", 0),  # comma below
@@ -54,7 +59,8 @@ MARKS = {
     "\u0331": Mark("-.45,-.28 .45,-.26", 0),  # bar below
     "\u0335": _touching("-.36,-.02 .4,.03", 0.76, 0.6),  # bar through an ascender
     "\u0336": _touching("-.3,-.02 .46,.02", 0.48, 0),  # bar through a stem
-    "\u0337": _touching("-.32,-.18 .4,.24", 0.52, 0.3),  # stroke through an l
+    "\u0334": _touching("-.34,-.02 .38,.02", 0.3, 0.4),  # low bar through a t
+    "\u0337": _touching("-.46,-.2 .5,.26", 0.52, 0.5),  # stroke through an l
     "\u0338": Mark(".55,.72 -.55,-.72", spans=True),  # stroke through an o
     "\u0305": Mark("-.68,.26 .68,.28", spans=True),  # bar through an H
     "\u0333": Mark("-.72,.1 .22,.11 | -.72,-.1 .16,-.09", spans=True),  # the bars of a euro sign

@@ -7,8 +7,9 @@ import numpy as np
 
 from inkpad.errors import InkError
 from inkpad.ink import geometry
-from inkpad.ink.ink import Array, Sample
+from inkpad.ink.ink import Array, Ink, Sample
 from inkpad.style import alphabet, glyphs, spelling, viterbi
+from inkpad.style.accents import claim_accents
 from inkpad.style.cutting import Letter, cut_as_labelled, cut_letters
 from inkpad.style.glyphs import Glyphs
 from inkpad.style.guidelines import Guidelines, Zones, fit_guidelines, measure_slant
@@ -33,6 +34,7 @@ class Origin:
     body: tuple[int, int]
     strokes: list[tuple[int, int]]
     struck: bool
+    accent: str  # The mark that the last of its strokes are, if that is sure.
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,8 +69,8 @@ def cut_sample(sample: Sample, number: int, score: Scorer) -> list[Row]:
     text = alphabet.tokens("".join(words))
     parts = np.array([len(spelling.parts_of(character)) for character in "".join(typed)])
     # An accented letter is found by its base, but must not be taken for it.
-    kept_as = text.copy()
-    kept_as[list(spelling.changed_parts("".join(typed)))] = alphabet.OTHER
+    kept_as, changed = text.copy(), spelling.changed_parts("".join(typed))
+    kept_as[list(changed)] = alphabet.OTHER
     if not 0 < len(text) <= MOST_SAMPLE_LETTERS:
         raise InkError(
             f"it has over {MOST_SAMPLE_LETTERS} letters; label it line by line" if words else "it has no text"
@@ -86,32 +88,39 @@ def cut_sample(sample: Sample, number: int, score: Scorer) -> list[Row]:
     else:
         alignment = _align(trace, text, score)
         letters, confidence = cut_letters(trace, kept_as, alignment.letter), alignment.confidence
+    claim_accents(letters, changed, trace.xy)
     inked = np.array([letter.has_ink() for letter in letters])
     if not (inked & (kept_as != alphabet.OTHER)).any():
         raise InkError("none of its letters were found")
     letters = [letter for letter in letters if letter.has_ink()]
+    before, after = alphabet.neighbours(text, geometry.positions_within(np.array([len(word) for word in words])) == 0)
+    found = glyphs_of(letters, trace.xy, before[inked], after[inked], confidence[inked], number)
+    bodies = [letter.body for letter in letters]
+    heights = np.array([(trace.xy[body, 1].min(), trace.xy[body, 1].max()) for body in bodies])
+    spans = zip(*geometry.runs(trace.row[[body[0] for body in bodies]]), strict=True)
+    origins = [find_origin(*own, trace, sample) for own in zip(letters, character_of[inked].tolist(), strict=True)]
+    return [Row(found[start:stop], heights[start:stop], trace.unit_mm, origins[start:stop]) for start, stop in spans]
+
+
+def glyphs_of(
+    letters: Sequence[Letter], xy: Array, before: Array, after: Array, confidence: Array, sample: int
+) -> Glyphs:
     strokes = [letter.strokes() for letter in letters]
     pieces = np.array([len(own) for own in strokes])
     flat = [stroke for own in strokes for stroke in own]
     piece = np.repeat(np.arange(len(flat)), [len(stroke) for stroke in flat])
-    before, after = alphabet.neighbours(text, geometry.positions_within(np.array([len(word) for word in words])) == 0)
-    found = Glyphs(
-        points=glyphs.sample_pieces(trace.xy[np.concatenate(flat)], piece, pieces),
-        token=kept_as[inked],
+    return Glyphs(
+        points=glyphs.sample_pieces(xy[np.concatenate(flat)], piece, pieces),
+        token=np.array([letter.token for letter in letters]),
         pieces=pieces,
         joined_in=np.array([letter.joined_in for letter in letters]),
         exit_piece=np.array([letter.exit_piece() for letter in letters]),
-        before=before[inked],
-        after=after[inked],
-        confidence=confidence[inked],
-        sample=np.full(len(letters), number),
+        before=before,
+        after=after,
+        confidence=confidence,
+        sample=np.full(len(letters), sample),
         gap=np.full(len(letters), np.nan, np.float32),
     )
-    bodies = [letter.body for letter in letters]
-    heights = np.array([(trace.xy[body, 1].min(), trace.xy[body, 1].max()) for body in bodies])
-    spans = zip(*geometry.runs(trace.row[[body[0] for body in bodies]]), strict=True)
-    origins = [_origin(*own, trace, sample) for own in zip(letters, character_of[inked].tolist(), strict=True)]
-    return [Row(found[start:stop], heights[start:stop], trace.unit_mm, origins[start:stop]) for start, stop in spans]
 
 
 def _align(trace: Trace, text: Array, score: Scorer) -> viterbi.Alignment:
@@ -132,12 +141,27 @@ def _labelled_confidence(trace: Trace, text: Array, owner: Array, score: Scorer)
     return np.maximum(confidence, LEAST_LABELLED_CONFIDENCE)
 
 
-def _origin(letter: Letter, index: int, trace: Trace, sample: Sample) -> Origin:
+def find_origin(letter: Letter, index: int, trace: Trace, sample: Sample) -> Origin:
     strokes = [(trace.source.item(own[0]), trace.source.item(own[-1]) + 1) for own in letter.pieces + letter.marks]
     # The longest stroke stands for the body: other letters may have been written between two of them.
     start, stop = max(strokes[: len(letter.pieces) or None], key=lambda span: span[1] - span[0])
     middle = (start + stop - 1) // 2
-    return Origin(index, (start, stop), strokes, any(low <= middle < high for low, high in sample.struck))
+    return Origin(
+        index, (start, stop), strokes, any(low <= middle < high for low, high in sample.struck), letter.accent
+    )
+
+
+def label_points(ink: Ink, rows: Sequence[Row]) -> Array:
+    """(points,) the cuts that gave these rows, as a LETTER_CHANNEL."""
+    labels = np.full(len(ink.xy), np.nan)
+    for origin in (origin for row in rows for origin in row.origins):
+        for start, stop in origin.strokes:
+            labels[start:stop] = origin.letter
+    for stroke in np.split(labels, ink.ends[:-1]):
+        # Where the pen rested, a stroke has points beyond those that its letters took.
+        known = np.flatnonzero(~np.isnan(stroke))
+        stroke[:] = stroke[np.clip(np.arange(len(stroke)), known[0], known[-1])] if len(known) else -1
+    return np.nan_to_num(labels, nan=-1)
 
 
 def standardise(rows: Sequence[Row], zones: Zones) -> Writing:
@@ -170,7 +194,7 @@ def standardise(rows: Sequence[Row], zones: Zones) -> Writing:
 
 
 def _heights(row: Row, lines: Guidelines) -> Array:
-    return (row.heights - np.interp(row.x, lines.knots, lines.baseline)[:, None]) / lines.x_height
+    return lines.heights(row.x[:, None], row.heights)
 
 
 def _drift(row: Row, lines: Guidelines) -> Array:
@@ -187,6 +211,6 @@ def _slant(points: Array, pieces: Array) -> float:
 
 
 def _upright(row: Glyphs, points: Array, slant: float) -> Glyphs:
-    points = (points @ [[1, 0], [-slant, 1]]).astype(np.float32)
+    points = glyphs.upright(points, slant)
     gap = np.concatenate([[np.nan], glyphs.clearance(points[:-1], points[1:])]).astype(np.float32)
     return replace(row, points=glyphs.centred(points), gap=np.where(row.joined_in, np.nan, gap))

@@ -15,6 +15,7 @@ from inkpad.ink.ink import Array
 
 POINTS = 60  # Divisible by every number of pieces.
 MOST_PIECES = 5
+BATCH = 1024  # Glyphs that a network takes at once.
 TERMS = 36  # Cosine terms of each axis, shared equally between the pieces.
 COEFFICIENTS = 2 * TERMS
 VARIATIONS = 12  # Independent ways in which the generator varies a glyph.
@@ -62,6 +63,11 @@ class Shapes(Table):
         return np.column_stack([self.joined_in, self.joined_out]).astype(np.float32)
 
     @property
+    def structure(self) -> Array:
+        """Equal for glyphs of one character with the same pieces and joins, whose points correspond."""
+        return ((self.token * 8 + self.pieces) * 8 + self.exit_piece + 1) * 2 + self.joined_in
+
+    @property
     def exit_point(self) -> Array:
         """Index of the last point of the exit piece; of the whole glyph where there is none."""
         return ((self.exit_piece + 1) * POINTS // self.pieces - 1) % POINTS
@@ -84,6 +90,15 @@ class Allographs(Shapes):
 
     legibility: Array  # The reader's log probability.
     blockiness: Array  # For a capital, log of how much likelier it is beside another capital than it is in general.
+
+
+@dataclass(frozen=True, eq=False)
+class Strokes(Table):
+    """Accents and taught characters, with POINTS for each stroke, however many strokes they have."""
+
+    points: Array  # (strokes, POINTS, 2)
+    code: Array  # The code point of the mark or character.
+    first: Array  # True for the first stroke of each drawing.
 
 
 def _cosine_basis(pieces: int) -> Array:
@@ -130,6 +145,17 @@ def sample_pieces(xy: Array, piece: Array, pieces: Array) -> Array:
     """(glyphs, POINTS, 2) from the pieces of each glyph in turn; `piece` numbers each point's piece."""
     places = geometry.spread_evenly(effort(xy, piece), piece, np.repeat(POINTS // pieces, pieces))
     return geometry.points_at(xy, places).astype(np.float32).reshape(-1, POINTS, 2)
+
+
+def sample_strokes(xy: Array, stroke: Array, character: str) -> Strokes:
+    """One drawing of a mark or character."""
+    count = len(np.unique(stroke))
+    points = sample_pieces(xy, stroke, np.ones(count, np.int64))
+    return Strokes(points, np.full(count, ord(character)), np.arange(count) == 0)
+
+
+def upright(points: Array, slant: float) -> Array:
+    return (points @ [[1, 0], [-slant, 1]]).astype(np.float32)
 
 
 def centred(points: Array) -> Array:

@@ -7,6 +7,7 @@ import numpy as np
 from inkpad.ink.ink import Array
 from inkpad.style.alphabet import EDGE, LETTERS, LOWER_CASE
 from inkpad.style.extraction import Writing
+from inkpad.style.glyphs import Glyphs
 from inkpad.style.tails import find_tails
 
 USUAL_COUNT = 4  # The usual value counts as this many of the writer's own measurements.
@@ -27,6 +28,10 @@ class Habits:
     letter_gap_spread: float
     word_gap: float
     word_gap_spread: float
+    # These three describe the hand, and do not steer the writing.
+    x_height_mm: float
+    lifts_per_word: float
+    variability: float  # How far a small letter's points usually lie from those of the writer's others like it.
 
 
 def measure_habits(writing: Writing) -> Habits:
@@ -50,7 +55,18 @@ def measure_habits(writing: Writing) -> Habits:
         # Words must stay unmistakably apart, yet read as one line.
         word_gap=float(np.clip(word_gap, 1.5 * letter_gap + 0.9, letter_gap + 2)),
         word_gap_spread=min(word_gap_spread, 0.35),
+        x_height_mm=float(np.median(writing.x_height_mm)),
+        lifts_per_word=float((glyphs.pieces - glyphs.joined_in).sum() / max(1, (glyphs.before == EDGE).sum()) - 1),
+        variability=_variability(glyphs[LOWER_CASE[glyphs.token]]),
     )
+
+
+def _variability(glyphs: Glyphs) -> float:
+    """NaN where no letter was written twice in one way."""
+    order = np.argsort(glyphs.structure, kind="stable")
+    repeated = np.diff(glyphs.structure[order]) == 0
+    distances = np.sqrt((np.diff(glyphs.points[order], axis=0)[repeated] ** 2).sum(2).mean(1) / 2)
+    return float(np.median(distances)) if len(distances) else np.nan
 
 
 def _middle_and_spread(values: Array, usual: float, usual_spread: float) -> tuple[float, float]:

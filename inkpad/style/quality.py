@@ -4,18 +4,15 @@ import numpy as np
 
 from inkpad.ink.ink import Array
 from inkpad.runtime.models import Models
-from inkpad.style.alphabet import token_mask
-from inkpad.style.cutting import BARRED
-from inkpad.style.glyphs import POINTS, Allographs, Glyphs, Shapes
+from inkpad.style.flaws import broken, flawed
+from inkpad.style.glyphs import BATCH, Allographs, Glyphs, Shapes
 from inkpad.style.picture import ink_per_step, picture
-from inkpad.style.tails import find_tails
 
-BATCH = 1024
 LEGIBILITY_WEIGHT, CONFIDENCE_WEIGHT, SIZE_WEIGHT = 0.7, 0.7, 3.0
+SOFTENING = 2.0  # The reader is overconfident: its log odds are divided by this.
 TOLERANCES = (0.15, 0.15, 0.3)  # By how much each of `_measures` may stray at no cost.
 RARE_SHARE, RARITY_WEIGHT = 0.25, 4.0  # A rare number of strokes is mostly a lost or stolen dot or bar.
-BRIDGED = token_mask("bvw")  # Cut before the flat stroke that leaves them, they read as l, i and u.
-SHORTEST_BRIDGE, SHORTEST_BAR, FLAW_COST = 0.12, 0.3, 3.0
+FLAW_COST, BROKEN_COST = 3.0, 10.0
 
 
 def judge_glyphs(glyphs: Glyphs, allographs: Allographs, models: Models) -> Array:
@@ -28,16 +25,10 @@ def judge_glyphs(glyphs: Glyphs, allographs: Allographs, models: Models) -> Arra
             for part in glyphs.batches(BATCH)
         ]
     )
+    doubt = np.maximum(np.expm1(-legibility), 0)  # The odds against.
+    legibility = -SOFTENING * np.log1p(doubt ** (1 / SOFTENING))
     reading = LEGIBILITY_WEIGHT * legibility + CONFIDENCE_WEIGHT * glyphs.confidence
-    return reading - _oddness(glyphs, allographs) - FLAW_COST * _flawed(glyphs)
-
-
-def _flawed(glyphs: Glyphs) -> Array:
-    """Bad cuts so common in the corpus that the networks learned to accept them."""
-    bridgeless = BRIDGED[glyphs.token] & glyphs.joined_out & (find_tails(glyphs).exit_length < SHORTEST_BRIDGE)
-    narrow_mark = np.ptp(glyphs.points[:, POINTS // 2 :, 0], axis=1) < SHORTEST_BAR
-    floating = glyphs.points[:, POINTS // 2 :, 1].min(1) > 0.7  # Some write the bar first, and the stem is narrow too.
-    return bridgeless | (BARRED[glyphs.token] & (glyphs.pieces == 2) & narrow_mark & floating)
+    return reading - _oddness(glyphs, allographs) - FLAW_COST * flawed(glyphs) - BROKEN_COST * broken(glyphs)
 
 
 def _oddness(glyphs: Glyphs, allographs: Allographs) -> Array:

@@ -2,9 +2,10 @@
 
 import functools
 import unicodedata
+from collections.abc import Container, Iterator
 from typing import NamedTuple
 
-from inkpad.style.drawings import MARKS, SIGNS
+from inkpad.style.drawings import MARKS
 
 
 class Part(NamedTuple):
@@ -16,11 +17,17 @@ class Part(NamedTuple):
     rise: float = 0.0  # In x-heights.
     tight: bool = False  # It touches the glyph before, as in "æ".
     dotless: bool = False
+    block: bool = False
 
     @property
     def moved(self) -> bool:
         """Whether it has left the line, so that it can neither join nor tuck under a neighbour."""
         return bool(self.rise) or self.scale != (1, 1)
+
+    @property
+    def printed(self) -> bool:
+        """Whether it is only part of a sign, which a looped or joined form would spoil."""
+        return self.block or self.tight or self.moved or any(MARKS[mark].spans for mark in self.marks)
 
     @property
     def plain(self) -> bool:
@@ -59,8 +66,8 @@ _MARKED = {
     "Ð": "D\u0336",
     "ħ": "h\u0335",
     "Ħ": "H\u0305",
-    "ŧ": "t\u0336",
-    "Ŧ": "T\u0336",
+    "ŧ": "t\u0334",
+    "Ŧ": "T\u0334",
     "ŋ": "n\u0321",
     "Ŋ": "N\u0321",
     "ď": "d\u0315",
@@ -86,7 +93,7 @@ GUILLEMET = (0.4, 0.7)
 _BUILT = {
     **{dash: (Part("-", scale=(1.5, 1)),) for dash in "\u2012\u2013\u2212"},
     **{dash: (Part("-", scale=(2.8, 1)),) for dash in "\u2014\u2015"},
-    **{pair: (Part(a), Part(b, tight=True)) for pair, a, b in zip("æÆœŒ", "aAoO", "eEeE", strict=True)},
+    **{pair: (Part(a, block=True), Part(b, tight=True)) for pair, a, b in zip("æÆœŒ", "aAoO", "eEeE", strict=True)},
     **{raised: (_small(digit, 1.0),) for raised, digit in zip("¹²³", "123", strict=True)},
     **{f: (_small(a, 0.9), Part("/"), _small(b, 0)) for f, a, b in zip("¼½¾", "113", "424", strict=True)},
     **{sign: (Part(base, scale=GUILLEMET),) * 2 for sign, base in ("«<", "»>")},
@@ -121,21 +128,24 @@ def parts_of(character: str) -> tuple[Part, ...]:
         return tuple(map(Part, _SAME_BY_PEN[character]))
     spelled = _MARKED.get(character) or unicodedata.normalize("NFD", character)
     base, marks = spelled[0], spelled[1:]
-    if not (base.isascii() or base in SIGNS) or not all(mark in MARKS for mark in marks):
+    if not all(mark in MARKS for mark in marks):
         return (Part(character),)
     dotless = base in "ij" and any(MARKS[mark].stacks and MARKS[mark].height == 1 for mark in marks)
     return (Part(base, marks, dotless=dotless),)
 
 
-def bases(text: str) -> str:
-    """The base of each part of `text`."""
-    return text if text.isascii() else "".join(part.base for character in text for part in parts_of(character))
+def _parts(text: str, taught: Container[str]) -> Iterator[Part]:
+    return (part for character in text for part in ((Part(character),) if character in taught else parts_of(character)))
 
 
-def changed_parts(text: str) -> dict[int, Part]:
+def bases(text: str, taught: Container[str] = ()) -> str:
+    """The base of each part of `text`. A taught character is written whole."""
+    return text if text.isascii() else "".join(part.base for part in _parts(text, taught))
+
+
+def changed_parts(text: str, taught: Container[str] = ()) -> dict[int, Part]:
     """The parts that are not plain, by their place in `bases(text)`."""
-    parts = () if text.isascii() else (part for character in text for part in parts_of(character))
-    return {index: part for index, part in enumerate(parts) if not part.plain}
+    return {} if text.isascii() else {index: part for index, part in enumerate(_parts(text, taught)) if not part.plain}
 
 
 def describe(character: str) -> str:

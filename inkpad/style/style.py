@@ -4,12 +4,13 @@ from dataclasses import astuple, dataclass, fields
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from inkpad.ink import geometry
 from inkpad.ink.ink import Array
 from inkpad.style import alphabet, glyphs
-from inkpad.style.drawings import SIGNS
-from inkpad.style.glyphs import Shapes
+from inkpad.style.drawings import MARKS
+from inkpad.style.glyphs import Shapes, Strokes
 from inkpad.style.habits import Habits
 
 HEADING_POINTS = 3
@@ -22,7 +23,7 @@ REPEAT_COST = 2.0
 
 @dataclass(frozen=True, eq=False)
 class Templates(Shapes):
-    """The glyphs that the generator starts from, sorted by token: the writer's own, allographs, then `SIGNS`."""
+    """The glyphs that the generator starts from, sorted by token: the writer's own, allographs, then signs."""
 
     own: Array
     before: Array  # The neighbours that an own glyph was written between; -1 for an allograph.
@@ -30,6 +31,15 @@ class Templates(Shapes):
     likelihood: Array  # Log odds that the writer would use it.
     blockiness: Array  # Log odds added in a word of capitals, where looped forms look wrong.
     quality: Array  # 0 for a plain, well-cut letter; below that for worse.
+    code: Array  # For the token `OTHER`, the character's code point.
+    drawing: Array  # For a taught character outside the alphabet, which of `Style.drawings` it outlines; else -1.
+
+    @classmethod
+    def of(cls, shapes: Shapes, **columns: ArrayLike) -> "Templates":
+        """Plain stand-ins, but for the columns given. One value fills a column."""
+        plain = {"own": False, "before": -1, "after": -1, "likelihood": 0.0, "blockiness": 0.0, "quality": 0.0}
+        filled = plain | {"code": 0, "drawing": -1} | columns
+        return cls(**vars(Shapes.join([shapes])), **{name: np.full(len(shapes), own) for name, own in filled.items()})
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,22 +48,54 @@ class Style:
     writer_character: Array  # (TOKENS, DSD size) C_c w for every character
     templates: Templates
     habits: Habits
+    strokes: Strokes  # Of the person's own accents and taught characters.
 
     def candidates(self, letters: str) -> Array:
         """(letters, most) rows of `templates` that can write each letter, padded with -1."""
         tokens = alphabet.tokens(letters)
         rows = self._rows_by_token[tokens]
         for index in np.flatnonzero(tokens == alphabet.OTHER):
-            sign = "".join(SIGNS).find(letters[index])
-            rows[index, 0], rows[index, 1:] = -1 if sign < 0 else rows[index, sign], -1
+            own = self._rows_by_code.get(letters[index], [])
+            rows[index, : len(own)] = own
         return rows
 
     @cached_property
     def _rows_by_token(self) -> Array:
-        counts = np.bincount(self.templates.token, minlength=alphabet.TOKENS)
-        table = np.full((alphabet.TOKENS, counts.max()), -1)
-        table[self.templates.token, geometry.positions_within(counts)] = np.arange(len(self.templates))
+        token = self.templates.token[self.templates.token < alphabet.OTHER]
+        counts = np.bincount(token, minlength=alphabet.TOKENS)
+        table = np.full((alphabet.TOKENS, max([counts.max(), *map(len, self._rows_by_code.values())])), -1)
+        table[token, geometry.positions_within(counts)] = np.arange(len(token))
         return table
+
+    @cached_property
+    def _rows_by_code(self) -> dict[str, list[int]]:
+        rows: dict[str, list[int]] = {}
+        for row in np.flatnonzero(self.templates.token == alphabet.OTHER).tolist():
+            rows.setdefault(chr(self.templates.code[row]), []).append(row)
+        return rows
+
+    @cached_property
+    def drawings(self) -> list[Array]:
+        """(strokes, POINTS, 2) of each own accent and taught character."""
+        return np.split(self.strokes.points, np.flatnonzero(self.strokes.first))[1:]
+
+    @property
+    def drawn(self) -> str:
+        """What each of `drawings` is of."""
+        return "".join(map(chr, self.strokes.code[self.strokes.first]))
+
+    @cached_property
+    def accents(self) -> dict[str, list[Array]]:
+        """The person's own drawings of each mark."""
+        found: dict[str, list[Array]] = {}
+        for mark, drawing in zip(self.drawn, self.drawings, strict=True):
+            found.setdefault(mark, []).append(drawing)
+        return {mark: own for mark, own in found.items() if mark in MARKS}
+
+    @cached_property
+    def taught(self) -> str:
+        """The characters outside the alphabet that are written from the person's own samples."""
+        return "".join(map(chr, np.unique(self.templates.code[self.templates.drawing >= 0])))
 
     @cached_property
     def shapes(self) -> Array:
@@ -86,13 +128,16 @@ class Style:
     @property
     def seen(self) -> str:
         """The characters that are written from the person's own glyphs."""
-        return "".join(alphabet.CHARACTERS[token] for token in np.unique(self.templates.token[self.templates.own]))
+        tokens = np.unique(self.templates.token[self.templates.own])
+        return "".join(alphabet.CHARACTERS[token] for token in tokens[tokens < alphabet.OTHER]) + self.taught
 
     def arrays(self) -> dict[str, Array]:
         vectors = {"writer": self.writer, "writer_character": self.writer_character}
-        return vars(self.templates) | vectors | {"habits": np.array(astuple(self.habits))}
+        strokes = {f"strokes.{name}": column for name, column in vars(self.strokes).items()}
+        return vars(self.templates) | vectors | strokes | {"habits": np.array(astuple(self.habits))}
 
     @classmethod
     def from_arrays(cls, arrays: dict[str, Array]) -> "Style":
         templates = Templates(**{column.name: arrays[column.name] for column in fields(Templates)})
-        return cls(arrays["writer"], arrays["writer_character"], templates, Habits(*arrays["habits"].tolist()))
+        strokes = Strokes(**{column.name: arrays[f"strokes.{column.name}"] for column in fields(Strokes)})
+        return cls(arrays["writer"], arrays["writer_character"], templates, Habits(*arrays["habits"].tolist()), strokes)

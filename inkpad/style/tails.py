@@ -8,9 +8,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from inkpad.ink.ink import Array
+from inkpad.style.alphabet import token_mask
 from inkpad.style.glyphs import PIECE_OF_POINT, POINTS, Shapes
 
 STEEPEST = 1.2  # Rise over run. A steeper stroke is part of the letter.
+MOST_SAG = 0.3
+LOOPED_BELOW = token_mask("gjy")  # Their last stroke rises even when it joins nothing.
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,17 +38,28 @@ class Tails:
 
 
 def find_tails(shapes: Shapes) -> Tails:
-    points, index, rows = shapes.points, np.arange(POINTS), np.arange(len(shapes))
-    piece, last = PIECE_OF_POINT[shapes.pieces], shapes.exit_point[:, None]
+    points, rows, piece = shapes.points, np.arange(len(shapes)), PIECE_OF_POINT[shapes.pieces]
     step = np.diff(points, axis=1, append=points[:, -1:])
-    flat = (np.abs(step[..., 1]) < STEEPEST * step[..., 0]) & (np.diff(piece, axis=1, append=-1) == 0)
-    entry_root = flat.argmin(1) * shapes.joined_in
+    flat = np.abs(step[..., 1]) < STEEPEST * step[..., 0]
     # A bar that joins is a tail only beyond its stem.
     stem = np.where(piece == 0, points[..., 0], 0).sum(1) * shapes.pieces / POINTS
-    flat &= (piece == 0) | (points[..., 0] > stem[:, None])
-    exit_root = np.where(~flat & (index < last), index + 1, 0).max(1)
-    leaving = (index > exit_root[:, None]) & (index <= last) & shapes.joined_out[:, None] & (exit_root > 0)[:, None]
-    return Tails(
-        (points[rows, entry_root][:, None] - points) * (index < entry_root[:, None])[..., None],
-        (points[rows, exit_root][:, None] - points) * leaving[..., None],
-    )
+    entering, leaving = _links(shapes, flat & ((piece == 0) | (points[..., 0] > stem[:, None])), shapes.joined_out)
+    roots = (entering.sum(1), shapes.exit_point - leaving.sum(1))
+    entry, exit = ((points[rows, root][:, None] - points) for root in roots)
+    return Tails(entry * entering[..., None], exit * leaving[..., None])
+
+
+def without_links(shapes: Shapes) -> Array:
+    """(glyphs, POINTS) false in the strokes, however steep, that rise into and out of each letter."""
+    step = np.diff(shapes.points, axis=1, append=shapes.points[:, -1:])
+    rising = (step[..., 0] > 0) & (step[..., 1] > -MOST_SAG * step[..., 0])
+    return ~np.logical_or(*_links(shapes, rising, shapes.joined_out | LOOPED_BELOW[shapes.token]))
+
+
+def _links(shapes: Shapes, linking: Array, leaves: Array) -> tuple[Array, Array]:
+    """(glyphs, POINTS) twice: the runs of `linking` steps with which each glyph begins and ends its joins."""
+    index, last = np.arange(POINTS), shapes.exit_point[:, None]
+    linking = linking & (np.diff(PIECE_OF_POINT[shapes.pieces], axis=1, append=-1) == 0)
+    exit_root = np.where(~linking & (index < last), index + 1, 0).max(1)[:, None]
+    entering = index < (linking.argmin(1) * shapes.joined_in)[:, None]
+    return entering, (index > exit_root) & (index <= last) & leaves[:, None] & (exit_root > 0)

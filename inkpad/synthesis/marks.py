@@ -1,22 +1,24 @@
 """Makes accented letters and signs from the plain letters that the generator wrote."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from inkpad.ink.ink import Array
-from inkpad.style.alphabet import OTHER, token_mask
-from inkpad.style.drawings import MARKS, Mark, draw
+from inkpad.style.accents import anchor
+from inkpad.style.alphabet import OTHER
+from inkpad.style.drawings import MARKS, draw
 from inkpad.style.glyphs import PIECE_OF_POINT, Shapes, sample_pieces
 from inkpad.style.spelling import Part
+from inkpad.style.tails import without_links
 
-# The ink within this height of a mark's level decides where it goes. Legs are uneven, so marks below look further.
-BAND, BAND_BELOW = 0.3, 0.7
-LOOPED_BELOW = token_mask("gjy")  # Their last stroke rises even when it joins nothing.
 STACK_OVERLAP = 0.14
 # How much a mark varies: in x and y, as a stretch and as a shift.
 STRETCH_SPREAD, SHIFT_SPREAD = 0.07, np.array([0.04, 0.025])
+DODGES = np.array([(0, 0), (-0.16, 0), (0.16, 0), (0, 0.2), (-0.16, 0.2), (0.16, 0.2), (0, 0.4)], np.float32)
+MARK_ROOM, DODGE_COST = 0.2, 0.2
+STIFFNESS = (0.0, 0.05, 0.05, 0.5, 0.5, 0.5)  # Keeps the fit sound for an outline that is nearly a line.
 
 
 def reshape(letters: Shapes, parts: Mapping[int, Part]) -> None:
@@ -32,17 +34,21 @@ def reshape(letters: Shapes, parts: Mapping[int, Part]) -> None:
             points[:], letters.token[index] = points * part.scale + [0, part.rise], OTHER
 
 
-def add_marks(letters: Shapes, word: Array, parts: Mapping[int, Part], noise: Array) -> tuple[Shapes, Array]:
-    """The placed letters with their marks as further glyphs at the end of each word, and the word of each glyph.
-
-    `noise` is (letters, 4).
-    """
-    glyphs, owners = [letters], [word]
-    for index, part in parts.items():
-        body = _body(letters, index)
-        edges = [float(body[:, 1].min()), float(body[:, 1].max())]
-        for mark in map(MARKS.__getitem__, part.marks):
-            shape = draw(mark.path)
+def add_marks(
+    letters: Shapes, word: Array, parts: Mapping[int, Part], noise: Array, accents: Mapping[str, Sequence[Array]]
+) -> tuple[list[Shapes], list[Array]]:
+    """The marks of the placed letters as further glyphs, and the word of each. `noise` is (letters, 5)."""
+    glyphs, words = [], []
+    marked = [index for index, part in parts.items() if part.marks]
+    for index, kept in zip(marked, without_links(letters[np.array(marked)]) if marked else (), strict=True):
+        body = letters.points[index, kept] if kept.any() else letters.points[index]
+        edges = [float(letters.points[index, :, 1].min()), float(letters.points[index, :, 1].max())]
+        beside = letters.points[
+            [own for own in (index - 1, index + 1) if word[own : own + 1].tolist() == [word[index]]]
+        ]
+        for name in parts[index].marks:
+            mark, own = MARKS[name], accents.get(name)
+            shape = _single_strokes(own[int(1000 * noise[index, 4]) % len(own)]) if own else draw(mark.path)
             points = (
                 shape.points * (1 + STRETCH_SPREAD * noise[index, :2]) + SHIFT_SPREAD * noise[index, 2:4] * mark.stacks
             )
@@ -50,31 +56,38 @@ def add_marks(letters: Shapes, word: Array, parts: Mapping[int, Part], noise: Ar
                 points = points * np.maximum(np.ptp(body, axis=0), 0.7) + (body.min(0) + body.max(0)) / 2
             elif mark.stacks:
                 above = int(mark.height)
-                points += [_anchor(body, mark)[0], edges[above]]
+                points += [anchor(body, mark)[0], edges[above]]
+                points += _dodge(points, beside) if above and len(beside) else 0
                 edges[above] = points[..., 1].max() - STACK_OVERLAP if above else points[..., 1].min() + STACK_OVERLAP
             else:
-                points += _anchor(body, mark)
+                points += anchor(body, mark)
             glyphs.append(replace(shape, points=points.astype(np.float32)))
-            owners.append(word[index : index + 1])
-    order = np.argsort(word := np.concatenate(owners), kind="stable")
-    return Shapes.join(glyphs)[order], word[order]
+            words.append(np.full(len(shape), word[index]))
+    return glyphs, words
 
 
-def _body(letters: Shapes, index: int) -> Array:
-    """A letter's points without the rising strokes that lead into and out of it."""
-    points = letters.points[index]
-    steps = np.diff(points, axis=0)
-    linking = (steps[:, 0] > 0) & (steps[:, 1] > -0.3 * steps[:, 0])
-    kept, last = np.ones(len(points), bool), letters.exit_point[index]
-    if letters.joined_in[index]:
-        kept[: np.argmin(linking)] = False
-    if letters.joined_out[index] or LOOPED_BELOW[letters.token[index]]:
-        kept[last + 1 - np.argmin(linking[:last][::-1]) : last + 1] = False
-    return points[kept] if kept.any() else points
+def _dodge(mark: Array, neighbours: Array) -> Array:
+    """The least movement that takes a mark clear of its neighbours' ink, such as the bar of a t."""
+    offsets = (mark[:, ::6].reshape(-1, 1, 2) - neighbours.reshape(-1, 2))[None] + DODGES[:, None, None]
+    room = np.sqrt((offsets**2).sum(3).min((1, 2)))
+    return DODGES[np.argmax(np.minimum(room, MARK_ROOM) - DODGE_COST * np.abs(DODGES).sum(1))]
 
 
-def _anchor(body: Array, mark: Mark) -> Array:
-    level = body[:, 1].min() + mark.height * np.ptp(body[:, 1])
-    distance = np.abs(body[:, 1] - level)
-    near = body[distance <= distance.min() + (BAND_BELOW if mark.stacks and not mark.height else BAND), 0]
-    return np.array([near.min() + mark.side * np.ptp(near), level])
+def draw_in_full(outline: Array, placed: Array, drawing: Array) -> Shapes:
+    """A taught character's strokes, moved as its template's (POINTS, 2) outline was.
+
+    The movement is smoothed to a quadratic, so that rings stay closed and strokes that touched still touch.
+    """
+
+    def terms(points: Array) -> Array:
+        x, y = np.moveaxis(points - outline.mean(0), -1, 0)
+        return np.stack([np.ones_like(x), x, y, x * x, x * y, y * y], axis=-1)
+
+    known = terms(outline)
+    weights = np.linalg.solve(known.T @ known + np.diag(STIFFNESS), known.T @ (placed - outline))
+    return _single_strokes((drawing + terms(drawing) @ weights).astype(np.float32))
+
+
+def _single_strokes(points: Array) -> Shapes:
+    ones = np.ones(len(points), np.int64)
+    return Shapes(points, OTHER * ones, ones, ones < 0, -ones)

@@ -41,7 +41,9 @@ class Word:
 
 def check_writable(text: str, style: Style) -> None:
     """Raise a `TextError` that names each character that cannot be written."""
-    spelled = {c: spelling.bases(c) for c in dict.fromkeys(text) if not c.isspace() or c in SEPARATOR_CODES}
+    spelled = {
+        c: spelling.bases(c, style.taught) for c in dict.fromkeys(text) if not c.isspace() or c in SEPARATOR_CODES
+    }
     bases = "".join(spelled.values())
     unknown = {base for base, row in zip(bases, style.candidates(bases)[:, 0].tolist(), strict=True) if row < 0}
     bad = [character for character, own in spelled.items() if not unknown.isdisjoint(own)]
@@ -51,7 +53,10 @@ def check_writable(text: str, style: Style) -> None:
             for c in bad[:MOST_NAMED]
         ]
         more = f" and {len(bad) - MOST_NAMED} more" if len(bad) > MOST_NAMED else ""
-        raise TextError(f"cannot write {', '.join(named)}{more}; replace or remove {'them' if bad[1:] else 'it'}")
+        them = "them" if bad[1:] else "it"
+        raise TextError(
+            f"cannot write {', '.join(named)}{more}; replace or remove {them}, or teach {them} with `inkpad teach`"
+        )
 
 
 def unevenness(neatness: float) -> float:
@@ -71,16 +76,21 @@ def write_words(words: Sequence[str], keys: Array, style: Style, neatness: float
 
 
 def _write_batch(words: Sequence[str], keys: Array, style: Style, neatness: float, models: Models) -> list[Word]:
-    spelled, parts = [spelling.bases(word) for word in words], spelling.changed_parts("".join(words))
+    spelled = [spelling.bases(word, style.taught) for word in words]
+    parts = spelling.changed_parts("".join(words), style.taught)
     lengths, bases = np.array([len(word) for word in spelled]), "".join(spelled)
     place, word = geometry.positions_within(lengths), np.repeat(np.arange(len(words)), lengths)
     token = alphabet.tokens(bases)
     before, after = alphabet.neighbours(token, place == 0)
     tokens, letter_keys = np.column_stack([before, token, after]), chance.derive(keys[word], place + 1)
+    printed = np.zeros(len(token), bool)
     for index, part in parts.items():
+        printed[index] = part.printed and alphabet.CAPITALS[token[index]]
         if part.moved:
             tokens[index, ::2] = tokens[index - 1, 2] = tokens[(index + 1) % len(token), 0] = alphabet.EDGE
-    chosen = choose_templates(style, style.candidates(bases), tokens, lengths, chance.derive(letter_keys, 0), neatness)
+    chosen = choose_templates(
+        style, style.candidates(bases), tokens, printed, lengths, chance.derive(letter_keys, 0), neatness
+    )
     noise, uneven = chance.bell(chance.derive(letter_keys, 1), codec.VARIATIONS + 1), unevenness(neatness)
     letters = bend_templates(style, chosen, tokens, noise[:, 1:], neatness, models)
     marks.reshape(letters, parts)
@@ -89,8 +99,28 @@ def _write_batch(words: Sequence[str], keys: Array, style: Style, neatness: floa
     )
     gaps[[index for index, part in parts.items() if part.tight]] = 0
     bearings = BOXED_BEARING * ~alphabet.LOWER_CASE[np.stack([token[place == 0], token[np.cumsum(lengths) - 1]])]
-    glyphs, word = marks.add_marks(joining.place(letters, gaps, place == 0), word, parts, noise)
+    glyphs, word = _complete(joining.place(letters, gaps, place == 0), word, chosen, parts, noise, style)
     return _finish(glyphs, word, bearings, chance.bell(chance.derive(keys, 0), 4) * uneven, style.habits)
+
+
+def _complete(
+    letters: Shapes, word: Array, chosen: Array, parts: dict[int, spelling.Part], noise: Array, style: Style
+) -> tuple[Shapes, Array]:
+    """With taught characters in full and the marks, as further glyphs of each word; and the word of each glyph."""
+    glyphs, words = marks.add_marks(letters, word, parts, noise, style.accents)
+    drawing = style.templates.drawing[chosen]
+    if not glyphs and (drawing < 0).all():
+        return letters, word
+    places = [np.flatnonzero(drawing < 0)]
+    written = [letters[places[0]]]
+    for index in np.flatnonzero(drawing >= 0):
+        outline = style.templates.points[chosen[index]]
+        written.append(marks.draw_in_full(outline, letters.points[index], style.drawings[drawing[index]]))
+        places.append(np.full(len(written[-1]), index))
+    place = np.concatenate(places)
+    in_turn = np.argsort(place, kind="stable")
+    order = np.argsort(word := np.concatenate([word[place[in_turn]], *words]), kind="stable")
+    return Shapes.join([Shapes.join(written)[in_turn], *glyphs])[order], word[order]
 
 
 def _finish(glyphs: Shapes, word_of_glyph: Array, bearings: Array, wobble: Array, habits: Habits) -> list[Word]:

@@ -10,9 +10,9 @@ from inkpad.ink.ink import Array
 from inkpad.style import glyphs as codec
 from inkpad.style.alphabet import CAPITALS, LOWER_CASE, token_mask
 from inkpad.style.glyphs import Allographs, Shapes
+from inkpad.style.warping import outline, squared_distances, warp_onto
 from inkpad.training.harvest import Harvest
 from inkpad.training.reader import Reader
-from inkpad.training.warping import warp_onto
 
 LEAST_WRITERS = 10  # So that no allograph is one person's letter, or one donor's slip.
 MOST_PER_WRITER = 4
@@ -37,8 +37,7 @@ def find_allographs(corpus: Harvest, legibility: Array, reader: Reader) -> Allog
         rows = _usually_formed(corpus, rows)
         rows = random.permutation(rows[legibility[rows] >= min(-0.7, np.median(legibility[rows]))])
         members = corpus[rows]
-        structure = (members.pieces * 8 + members.exit_piece + 1) * 2 + members.joined_in
-        members, structure = _limit_writers(members, structure)
+        members, structure = _limit_writers(members, members.structure)
         groups = [members[structure == kind] for kind in np.unique(structure)]
         clusters = [cluster for group in groups for cluster in _cluster(group, random)]
         writers = np.array([len(np.unique(cluster.writer)) for cluster in clusters])
@@ -88,20 +87,6 @@ def _limit_writers(members: Harvest, structure: Array) -> tuple[Harvest, Array]:
     starts, stops = geometry.runs(key[order])
     kept = order[geometry.positions_within(stops - starts) < MOST_PER_WRITER]
     return members[kept], structure[kept]
-
-
-def outline(shapes: Shapes) -> Array:
-    """(glyphs, features) in which near means formed alike, whatever the size and place."""
-    points = shapes.points - shapes.points.mean(1, keepdims=True)
-    points /= np.ptp(points, axis=1, keepdims=True) + 0.5
-    broad = codec.decode(codec.encode(points, shapes.pieces), shapes.pieces)[:, 1::2]
-    steps = np.diff(broad, axis=1)
-    headings = steps / (np.linalg.norm(steps, axis=2, keepdims=True) + 0.02)
-    return np.concatenate([broad, 0.2 * headings], axis=1).reshape(len(points), -1)
-
-
-def squared_distances(left: Array, right: Array) -> Array:
-    return (left**2).sum(1)[:, None] + (right**2).sum(1) - 2 * left @ right.T
 
 
 def _cluster(group: Harvest, random: np.random.Generator) -> list[Harvest]:

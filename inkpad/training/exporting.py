@@ -12,17 +12,23 @@ from onnx import helper, numpy_helper
 from torch import Tensor, nn
 
 from inkpad.files import save_file
+from inkpad.style import tremor
 from inkpad.style.glyphs import COEFFICIENTS, VARIATIONS
 from inkpad.style.picture import PICTURE_FEATURES
+from inkpad.style.portrait import TEXTURES
 from inkpad.style.trace import FEATURES
 from inkpad.training.aligner import Aligner
 from inkpad.training.generator import Writer
 from inkpad.training.networks import DSD_SIZE
+from inkpad.training.portrait import Portrait
 from inkpad.training.reader import Reader
+from inkpad.training.steadier import Steadier
 
 OPSET = 17  # Read by every current onnxruntime, and by TensorRT 10 and 11.
 LEAST_HALVED = 1000  # Smaller tensors are not worth the loss of precision.
 ROWS = 7
+
+Graph = tuple[nn.Module, dict[str, Tensor], list[str]]  # With example inputs, and the names of its outputs.
 
 
 class _AlignerGraph(nn.Module):
@@ -63,14 +69,31 @@ def export_networks(aligner: Aligner, reader: Reader, writer: Writer, folder: Pa
         "style": torch.zeros(ROWS, 2 * DSD_SIZE),
         "noise": torch.zeros(ROWS, 1, VARIATIONS),
     }
-    encoder_inputs = {"shape": shape, "token": whole, "pieces": whole, "joins": torch.zeros(ROWS, 2)}
-    graphs: dict[str, tuple[nn.Module, dict[str, Tensor], list[str]]] = {
+    graphs: dict[str, Graph] = {
         "aligner": (_AlignerGraph(aligner), {"features": torch.zeros(ROWS, FEATURES)}, ["scores", "log_prior"]),
         "reader": (reader, {"pictures": torch.zeros(ROWS, PICTURE_FEATURES), "token": whole}, ["legibility"]),
-        "encoder": (_EncoderGraph(writer), encoder_inputs, ["writer_character", "writer"]),
+        "encoder": (_EncoderGraph(writer), _glyph_inputs(), ["writer_character", "writer"]),
         "characters": (_CharactersGraph(writer), {"writer": torch.zeros(DSD_SIZE)}, ["writer_character", "logits"]),
         "generator": (writer.generator, generator_inputs, ["usual", "varied"]),
     }
+    _save(graphs, folder)
+
+
+def export_steadier(steadier: Steadier, folder: Path) -> None:
+    _save({"steadier": (steadier, {"features": torch.zeros(ROWS, tremor.FEATURES)}, ["shake"])}, folder)
+
+
+def export_portrait(portrait: Portrait, folder: Path) -> None:
+    inputs = _glyph_inputs() | {"texture": torch.zeros(ROWS, TEXTURES)}
+    _save({"portrait": (portrait, inputs, ["identity", "lean", "lean_weight"])}, folder)
+
+
+def _glyph_inputs() -> dict[str, Tensor]:
+    token, pieces = torch.ones(2, ROWS, dtype=torch.int64)
+    return {"shape": torch.zeros(ROWS, COEFFICIENTS), "token": token, "pieces": pieces, "joins": torch.zeros(ROWS, 2)}
+
+
+def _save(graphs: Mapping[str, Graph], folder: Path) -> None:
     for name, graph in graphs.items():
         save_file(folder / f"{name}.onnx", _halve(_trace(*graph)).SerializeToString(), overwrite=True)
 

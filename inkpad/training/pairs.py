@@ -9,9 +9,8 @@ from inkpad.ink import geometry
 from inkpad.ink.ink import Array
 from inkpad.style import glyphs as codec
 from inkpad.style.glyphs import Allographs, Shapes, Table
-from inkpad.training.allographs import outline, squared_distances
+from inkpad.style.warping import outline, squared_distances, warp_onto
 from inkpad.training.harvest import Harvest
-from inkpad.training.warping import warp_onto
 
 OWN_TEMPLATES = 2
 OWN_CHOICES = 3  # An own template is the nearest of this many, so that it is the same form of the letter.

@@ -15,13 +15,17 @@ from inkpad.style.glyphs import Allographs, Table
 from inkpad.training.aligner import Aligner, train_aligner
 from inkpad.training.allographs import find_allographs
 from inkpad.training.corpus import Record, read_corpus
-from inkpad.training.exporting import export_networks
+from inkpad.training.exporting import export_networks, export_portrait, export_steadier
 from inkpad.training.generator import Lessons, train_writer
 from inkpad.training.harvest import Harvest, harvest
 from inkpad.training.pairs import Pairs, find_pairs
+from inkpad.training.portrait import train_portrait
 from inkpad.training.reader import train_reader
+from inkpad.training.steadier import train_steadier
 
-ALIGNER_SHARE, READER_SHARE, WRITER_SHARE = 0.5, 0.05, 0.45  # Of the training time.
+# Of the training time.
+ALIGNER_SHARE, READER_SHARE, WRITER_SHARE = 0.435, 0.045, 0.39
+STEADIER_SHARE, PORTRAIT_SHARE = 0.085, 0.045
 
 T = TypeVar("T", bound=Table)
 
@@ -42,6 +46,8 @@ def train(corpus: PathLike, output: PathLike, minutes: float, threads: int = 1) 
     pairs = _kept(Pairs, work / "pairs.npz", lambda: find_pairs(glyphs, allographs))
     writer = train_writer(Lessons(glyphs, legibility, allographs, pairs), WRITER_SHARE * seconds, work / "writer.npz")
     export_networks(aligner, reader, writer, folder)
+    export_steadier(train_steadier(records, STEADIER_SHARE * seconds, work / "steadier.npz"), folder)
+    export_portrait(train_portrait(glyphs, PORTRAIT_SHARE * seconds, work / "portrait.npz"), folder)
     with np.load(work / "zones.npz") as zones:
         save_arrays(
             folder / "letters.npz", vars(allographs) | {"points": allographs.points.astype(np.float16), **zones}

@@ -3,11 +3,26 @@
 import numpy as np
 
 from inkpad.ink.ink import Array
-from inkpad.style.glyphs import POINTS
+from inkpad.style import glyphs as codec
+from inkpad.style.glyphs import POINTS, Shapes
 
 HEADING_WEIGHT = 0.25
 STEP_COSTS = np.array([0.02, 0.0, 0.02, 0.06], np.float32)  # For advancing 0 to 3 points at a time.
 CHUNK = 2048
+
+
+def outline(shapes: Shapes) -> Array:
+    """(glyphs, features) in which near means formed alike, whatever the size and place."""
+    points = shapes.points - shapes.points.mean(1, keepdims=True)
+    points /= np.ptp(points, axis=1, keepdims=True) + 0.5
+    broad = codec.decode(codec.encode(points, shapes.pieces), shapes.pieces)[:, 1::2]
+    steps = np.diff(broad, axis=1)
+    headings = steps / (np.linalg.norm(steps, axis=2, keepdims=True) + 0.02)
+    return np.concatenate([broad, 0.2 * headings], axis=1).reshape(len(points), -1)
+
+
+def squared_distances(left: Array, right: Array) -> Array:
+    return (left**2).sum(1)[:, None] + (right**2).sum(1) - 2 * left @ right.T
 
 
 def warp_onto(templates: Array, targets: Array, pieces: Array) -> Array:

@@ -1,0 +1,37 @@
+"""`inkpad identify`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from inkpad.errors import HandError, InkError
+from inkpad.hand.hand import Hand
+from inkpad.hand.identifying import STRANGER_BELOW, rank_hands
+from inkpad.hand.store import Store
+from inkpad.ink.reading import read_samples
+
+
+@click.command()
+@click.argument("file", type=Path)
+@click.option("--text", help="What the ink reads, for a file with no labels.")
+def identify(file: Path, text: str | None) -> None:
+    """Rank your hands (or the demo hands, if you have none) by how like the ink in an InkML or UNIPEN file they are."""
+    samples = read_samples(file, text)
+    if not all(sample.text.strip() for sample in samples):
+        raise InkError(f"{file} does not say what it reads; add --text")
+    if not (matches := rank_hands(samples, _stored_hands())):
+        raise HandError("no hand could be opened")
+    for match in matches:
+        click.echo(f"{match.likeness:5.2f}  {match.hand.name}")
+    if matches[0].likeness < STRANGER_BELOW:
+        click.echo("None of them is much like this ink.")
+
+
+def _stored_hands() -> Iterator[Hand]:
+    store = Store()
+    for name in store.names() or store.demo_names():
+        try:
+            yield Hand.load(name)
+        except HandError as error:
+            click.echo(f"Left out {name}: {error}", err=True)

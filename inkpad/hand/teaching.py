@@ -1,0 +1,91 @@
+"""Teaches a hand a character, from the person's own samples or from other hands."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from inkpad.errors import HandError, InkError, TextError
+from inkpad.hand.enrolment import Learner
+from inkpad.hand.hand import Hand
+from inkpad.hand.store import Store
+from inkpad.ink.ink import Array, Guides, Ink, Sample
+from inkpad.style import spelling
+from inkpad.style.character_matrix import estimate_matrix
+from inkpad.style.glyphs import upright
+from inkpad.style.learning import MOST_OWN
+from inkpad.style.style import Style
+from inkpad.style.taught import is_taught
+
+# Small letters that leave the band of the x-height. Ink from a file does not say where its lines were.
+ASCENDING = "bdfhkltijβδζθλξϐϑбђћіїјфðþßſ"  # noqa: RUF001
+DESCENDING = "gjpqyβγζημξρςφχψруфђјџþŋ"  # noqa: RUF001
+TAILED, TAIL, MARK_HEIGHT = "дцщДЦЩ", 0.35, 0.65
+REACH_SHARE = 0.88  # `Style.reach` is that of the hand's longer strokes.
+WIDEST = 1.6  # A sign's width, in capital heights.
+
+
+def check_character(text: str) -> str:
+    """The one character that `text` is."""
+    character = spelling.visible(text).strip()
+    if (
+        len(character) != 1
+        or unicodedata.category(character)[0] in "MZ"
+        or unicodedata.category(character) in ("Cc", "Cs")
+    ):
+        raise TextError(f"{text[:20]!r} is not one character; teach a single letter, sign or emoji at a time")
+    return character
+
+
+def teach(hand: Hand, character: str, samples: Sequence[Sample], *, store: Store | None = None) -> Hand:
+    """Add 1 to 5 samples of one character as a session. A sample without guides is sized by what character it is."""
+    character = check_character(character)
+    if not 1 <= len(samples) <= MOST_OWN:
+        raise InkError(f"a character is taught from 1 to {MOST_OWN} samples, and there are {len(samples)}")
+    learner, lessons = Learner(hand.models), []
+    for number, sample in enumerate(samples, 1):
+        lessons.append(
+            replace(sample, text=character, guides=sample.guides or _guides(character, sample.ink, hand.style))
+        )
+        if isinstance(reason := learner.read(lessons[-1]), str):
+            raise InkError(f"sample {number} cannot be {spelling.describe(character)}: {reason}")
+    return Hand.enroll(hand.name, *lessons, store=store).hand
+
+
+def borrow(hand: Hand, character: str, teachers: Sequence[Hand], *, store: Store | None = None) -> Hand:
+    """Teach a character that only other hands have written, as this hand would be likely to write it."""
+    character = check_character(character)
+    writers: list[Array] = []
+    drawings: list[Array] = []
+    for teacher in teachers:
+        style = teacher.style
+        own = [drawing for code, drawing in zip(style.drawn, style.drawings, strict=True) if code == character]
+        if not own:
+            raise HandError(f"{teacher.name!r} has not been taught {spelling.describe(character)}")
+        writers, drawings = writers + [style.writer] * len(own), drawings + own
+    if not drawings:
+        raise HandError("there is no hand to learn the character from")
+    drawing = estimate_matrix(np.array(writers), drawings).drawing_for(hand.style.writer)
+    size_mm = hand.style.habits.x_height_mm
+    ink = Ink.from_strokes(list(upright(drawing, -hand.style.habits.slant) * [size_mm, -size_mm]))
+    return teach(hand, character, [Sample(character, ink, guides=Guides(0.0, size_mm))], store=store)
+
+
+def lessons_of(hand: Hand) -> list[Sample]:
+    """The samples that taught this hand its characters."""
+    return [own for session in hand.sessions if not session.excluded for own in session.samples if is_taught(own)]
+
+
+def _guides(character: str, ink: Ink, style: Style) -> Guides:
+    (above, below), spelled = np.multiply(style.reach, REACH_SHARE), unicodedata.normalize("NFD", character)
+    base, marks = spelled[0], spelled[1:]
+    top = above if base in ASCENDING or not base.islower() else 1.0
+    bottom = -below if base in DESCENDING else -TAIL * (base in TAILED)
+    sides = {unicodedata.combining(mark) for mark in marks}
+    top, bottom = top + MARK_HEIGHT * (230 in sides), bottom - MARK_HEIGHT * bool(sides & {202, 220})
+    if not len(ink.xy):
+        raise InkError("a sample has no ink")
+    (width, height), middle = np.ptp(ink.xy, axis=0), (ink.xy[:, 1].min() + ink.xy[:, 1].max()) / 2
+    size_mm = float(max(height / (top - bottom), width / (WIDEST * above), 1e-9))
+    return Guides(float(middle + size_mm * (top + bottom) / 2), size_mm)

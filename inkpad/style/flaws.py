@@ -1,0 +1,85 @@
+"""Bad cuts that are so common in the corpus that the networks learned to accept them."""
+
+import string
+from dataclasses import replace
+
+import numpy as np
+
+from inkpad.ink import geometry
+from inkpad.ink.ink import Array
+from inkpad.style import alphabet
+from inkpad.style.alphabet import token_mask
+from inkpad.style.cutting import BARRED
+from inkpad.style.drawings import MARKS, draw
+from inkpad.style.glyphs import PIECE_OF_POINT, POINTS, Glyphs, Shapes, sample_pieces
+from inkpad.style.tails import find_tails, without_links
+
+BRIDGED = token_mask("bvw")  # Cut before the flat stroke that leaves them, they read as l, i and u.
+SHORTEST_BRIDGE, SHORTEST_BAR = 0.12, 0.3
+ONE_DOT = token_mask("ij")
+NO_DOT = token_mask(string.ascii_letters + string.digits) & ~ONE_DOT & ~BARRED
+UNBROKEN = token_mask("|/\\-_()")
+SPECK, SPECK_CLEARANCE = 0.6, 0.4
+DOT_ABOVE = "\u0307"
+# A join that is cut in the wrong place gives one letter a downstroke of the next, and then "n" reads as "m".
+DOWNSTROKES = {"ijlt": (1, 1), "cervo": (1, 2), "nuhy": (2, 2), "w": (2, 3), "m": (3, 3)}
+LEAST_DOWNSTROKE = 0.2
+
+
+def flawed(shapes: Shapes) -> Array:
+    """Those that are likely to be misread."""
+    bridgeless = BRIDGED[shapes.token] & shapes.joined_out & (find_tails(shapes).exit_length < SHORTEST_BRIDGE)
+    narrow_mark = np.ptp(shapes.points[:, POINTS // 2 :, 0], axis=1) < SHORTEST_BAR
+    floating = shapes.points[:, POINTS // 2 :, 1].min(1) > 0.7  # Some write the bar first, and the stem is narrow too.
+    return bridgeless | (BARRED[shapes.token] & (shapes.pieces == 2) & narrow_mark & floating) | _wrong_humps(shapes)
+
+
+def _wrong_humps(shapes: Shapes) -> Array:
+    limits = np.tile([0, POINTS], (alphabet.TOKENS, 1))
+    for letters, span in DOWNSTROKES.items():
+        limits[alphabet.tokens(letters)] = span
+    y, piece = shapes.points[..., 1], PIECE_OF_POINT[shapes.pieces]
+    marked = (ONE_DOT | BARRED)[shapes.token, None] & (piece > 0)
+    falls = (
+        np.maximum(-np.diff(y, axis=1, append=y[:, -1:]), 0) * (np.diff(piece, axis=1, append=-1) == 0) * ~marked
+    ).ravel()
+    starts, _ = geometry.runs(falls > 0)
+    count = np.bincount(starts // POINTS, np.add.reduceat(falls, starts) > LEAST_DOWNSTROKE, len(shapes))
+    least, most = limits[shapes.token].T
+    # A bar that was written first, or that loops from the stem, may fall too.
+    most = most + (BARRED[shapes.token] & (shapes.pieces == 1))
+    return (shapes.joined_in | shapes.joined_out) & ((count < least) | (count > most))
+
+
+def broken(shapes: Shapes) -> Array:
+    """An i without exactly one dot, a t with no bar, a line in two parts, or a letter with another's speck."""
+    piece, y = PIECE_OF_POINT[shapes.pieces], shapes.points[..., 1]
+    above, specks = np.zeros((2, len(shapes)), np.int64)
+    for number in range(shapes.pieces.max()):
+        rows = np.flatnonzero(shapes.pieces > max(number, 1))
+        points, own = shapes.points[rows], piece[rows] == number
+        low, high = (
+            np.min(points, 1, where=own[..., None], initial=99),
+            np.max(points, 1, where=own[..., None], initial=-99),
+        )
+        above[rows] += low[:, 1] > np.max(y[rows], 1, where=piece[rows] == (number == 0), initial=-99) - 0.1
+        apart = np.min(np.linalg.norm(points - (low + high)[:, None] / 2, axis=2), 1, where=~own, initial=99)
+        specks[rows] += ((high - low).max(1) < SPECK) & (apart > SPECK_CLEARANCE)
+    step = np.abs(np.diff(shapes.points, axis=1))
+    across = (step[..., 0] * (step[..., 0] > step[..., 1]) * (y[:, 1:] > 0.45)).sum(1)
+    return (
+        (ONE_DOT[shapes.token] & (above != 1))
+        | (NO_DOT[shapes.token] & (specks > 0))
+        | (UNBROKEN[shapes.token] & (shapes.pieces > 1))
+        | (BARRED[shapes.token] & (shapes.pieces == 1) & (across < SHORTEST_BAR))
+    )
+
+
+def dotted(glyphs: Glyphs) -> Glyphs:
+    """With a dot over each i and j that has none."""
+    points, bare = glyphs.points.copy(), ONE_DOT[glyphs.token] & (glyphs.pieces == 1)
+    for index, kept in zip(np.flatnonzero(bare), without_links(glyphs[bare]), strict=True):
+        x, y = points[index, np.where(kept, points[index, :, 1], -np.inf).argmax()]
+        dot = draw(MARKS[DOT_ABOVE].path).points[0] + [x, max(y, 1)]
+        points[index] = sample_pieces(np.vstack([points[index], dot]), np.repeat([0, 1], POINTS), np.array([2]))[0]
+    return replace(glyphs, points=points, pieces=glyphs.pieces + bare)
