@@ -38,7 +38,9 @@ def check_character(text: str) -> str:
     return character
 
 
-def teach(hand: Hand, character: str, samples: Sequence[Sample], *, store: Store | None = None) -> Hand:
+def teach(
+    hand: Hand, character: str, samples: Sequence[Sample], *, store: Store | None = None, same_session: bool = False
+) -> Hand:
     """Add 1 to 5 samples of one character as a session. A sample without guides is sized by what character it is."""
     character = check_character(character)
     if not 1 <= len(samples) <= MOST_OWN:
@@ -50,7 +52,7 @@ def teach(hand: Hand, character: str, samples: Sequence[Sample], *, store: Store
         )
         if isinstance(reason := learner.read(lessons[-1]), str):
             raise InkError(f"sample {number} cannot be {spelling.describe(character)}: {reason}")
-    return Hand.enroll(hand.name, *lessons, store=store).hand
+    return Hand.enroll(hand.name, *lessons, store=store, same_session=same_session).hand
 
 
 def borrow(hand: Hand, character: str, teachers: Sequence[Hand], *, store: Store | None = None) -> Hand:
