@@ -56,8 +56,8 @@ def test_models_trained_on_a_folder_of_ink_enrol_and_write(run, monkeypatch, ink
     for hand in ("demo-print", "demo-round", "demo-italic"):
         Path("ink", hand).mkdir(parents=True)
         Hand.load(hand).write(words, Page("none"), seed=0).save(Path("ink", hand, "words.inkml"))
-    assert run("train", "ink", "-o", "ink", "--minutes", 0.6).exit_code == 1
-    assert run("train", "ink", "-o", "new", "--minutes", 0.6).exit_code == 0
+    assert run("train", "ink", "-o", "ink", "--minutes", 0.9).exit_code == 1
+    assert run("train", "ink", "-o", "new", "--minutes", 0.9).exit_code == 0
     assert "another run" in run("train", "ink", "-o", "new", "--minutes", 5).stderr
     monkeypatch.setenv("INKPAD_MODELS", str(Path("new").resolve()))
     [line] = Hand.enroll("mine", mine).hand.write("go lo").sheets[0].lines

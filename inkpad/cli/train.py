@@ -10,7 +10,7 @@ from inkpad.errors import ModelError
 @click.command(context_settings={"show_default": True})
 @click.argument("corpus", type=Path)
 @click.option("-o", "--output", type=Path, required=True, help="A new folder for the models.")
-@click.option("--minutes", default=92.0, help="Time spent on the networks. Preparing the ink comes on top.")
+@click.option("--minutes", default=132.0, help="Time spent on the networks. Preparing the ink comes on top.")
 @click.option("--threads", default=1, type=click.IntRange(1, 256), help="More help only on an idle machine.")
 def train(corpus: Path, output: Path, minutes: float, threads: int) -> None:
     """Train the models on a packed corpus or a folder of ink. Run it again to go on after a stop."""

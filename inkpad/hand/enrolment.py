@@ -113,7 +113,7 @@ def add_samples(record: Record, samples: Sequence[Sample], models: Models) -> tu
     _check_size(sessions)
     learner.listen(fresh)
     better = {
-        old: replace(old, text=new.text)
+        old: replace(new, struck=old.struck) if LETTER_CHANNEL in old.ink.channels else replace(old, text=new.text)
         for new, old in repeats
         if len(new.ink.xy) == len(old.ink.xy) and new.text != old.text and learner.fit(new) > learner.fit(old)
     }

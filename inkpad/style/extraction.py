@@ -20,6 +20,8 @@ LEAST_SAMPLE_CONFIDENCE = -2.6
 LEAST_GLYPH_CONFIDENCE = -2.5  # Below it a glyph is probably another letter.
 LETTER_CHANNEL = "LETTER"  # Each point's index among the text's non-space characters, or -1.
 LEAST_LABELLED_CONFIDENCE = -1.5  # Given cuts outrank the aligner, which doubts any unusual stroke order.
+DOUBT_CHANNEL = "DOUBT"  # On ink from paper: minus the log probability that the picture shows each point's letter.
+LEAST_PAPER_CONFIDENCE = -2.4
 SLANT_LETTERS = 10  # A row needs this many letters before its own slant counts as much as the writer's.
 
 # Frame features to (log probabilities, log prior).
@@ -34,6 +36,7 @@ class Origin:
     body: tuple[int, int]
     strokes: list[tuple[int, int]]
     struck: bool
+    doubt: float
     accent: str  # The mark that the last of its strokes are, if that is sure.
 
 
@@ -84,7 +87,9 @@ def cut_sample(sample: Sample, number: int, score: Scorer) -> list[Row]:
         labels = sample.ink.channels[LETTER_CHANNEL][trace.source]
         within = (labels >= 0) & (labels < len(parts))
         owner = np.where(within, np.searchsorted(character_of, np.rint(labels)), -1)
-        letters, confidence = cut_as_labelled(trace, kept_as, owner), _labelled_confidence(trace, text, owner, score)
+        least = LEAST_PAPER_CONFIDENCE if DOUBT_CHANNEL in sample.ink.channels else LEAST_LABELLED_CONFIDENCE
+        letters = cut_as_labelled(trace, kept_as, owner)
+        confidence = np.maximum(_labelled_confidence(trace, text, owner, score), least)
     else:
         alignment = _align(trace, text, score)
         letters, confidence = cut_letters(trace, kept_as, alignment.letter), alignment.confidence
@@ -137,8 +142,7 @@ def _align(trace: Trace, text: Array, score: Scorer) -> viterbi.Alignment:
 
 def _labelled_confidence(trace: Trace, text: Array, owner: Array, score: Scorer) -> Array:
     letter = np.clip(owner[trace.path_source[::POINTS_PER_FRAME]], 0, len(text) - 1)
-    confidence = viterbi.confidence(score(frame_features(trace.path))[0], text, letter)
-    return np.maximum(confidence, LEAST_LABELLED_CONFIDENCE)
+    return viterbi.confidence(score(frame_features(trace.path))[0], text, letter)
 
 
 def find_origin(letter: Letter, index: int, trace: Trace, sample: Sample) -> Origin:
@@ -146,9 +150,8 @@ def find_origin(letter: Letter, index: int, trace: Trace, sample: Sample) -> Ori
     # The longest stroke stands for the body: other letters may have been written between two of them.
     start, stop = max(strokes[: len(letter.pieces) or None], key=lambda span: span[1] - span[0])
     middle = (start + stop - 1) // 2
-    return Origin(
-        index, (start, stop), strokes, any(low <= middle < high for low, high in sample.struck), letter.accent
-    )
+    struck, doubts = any(low <= middle < high for low, high in sample.struck), sample.ink.channels.get(DOUBT_CHANNEL)
+    return Origin(index, (start, stop), strokes, struck, 0.0 if doubts is None else doubts.item(middle), letter.accent)
 
 
 def label_points(ink: Ink, rows: Sequence[Row]) -> Array:

@@ -25,6 +25,7 @@ from inkpad.style.taught import TaughtRow, is_taught, read_taught
 
 SLANT_SETTLES, MOST_PORTRAYED = 150, 500  # Letters. With many, their downstrokes alone give the slant.
 LEAST_QUALITY = -4.5
+DOUBT_WEIGHT, MOST_DOUBT = 0.7, 2.0  # A doubtful letter from paper still counts towards the writer vector.
 MOST_OWN = 5  # Kept for each character and way of joining.
 ALLOGRAPH_LEGIBILITY_WEIGHT, BLOCK_WEIGHT = 4.0, 4.0
 JOINING_WEIGHT = 0.8  # The writer vector alone pulls cursive and print towards each other.
@@ -41,7 +42,7 @@ def read_sample(sample: Sample, number: int, models: Models) -> list[Row]:
 def learn_style(rows: Sequence[Row], models: Models) -> Style:
     writing, origins, sure = study(rows, models)
     glyphs, habits = writing.glyphs[sure], measure_habits(writing)
-    own = [_own_templates(glyphs, models)[0]]
+    own = [_own_templates(glyphs, [origins[index] for index in sure], models)[0]]
     drawings = _latest(own_accents(writing.glyphs, [origin.accent * (not origin.struck) for origin in origins]))
     for row in (row.upright(habits.slant) for row in _latest_taught(rows)):
         foreign = row.glyphs.token[0] == alphabet.OTHER
@@ -55,7 +56,8 @@ def learn_style(rows: Sequence[Row], models: Models) -> Style:
 def used_origins(rows: Sequence[Row], models: Models) -> set[Origin]:
     """Of the glyphs that `learn_style` makes templates of, or takes accents from."""
     writing, origins, sure = study(rows, models)
-    used = {origins[index] for index in sure[_own_templates(writing.glyphs[sure], models)[1]]}
+    known = [origins[index] for index in sure]
+    used = {known[index] for index in _own_templates(writing.glyphs[sure], known, models)[1]}
     used |= {origin for origin in origins if origin.accent and not origin.struck}
     return used | {row.origins[0] for row in _latest_taught(rows)}
 
@@ -131,11 +133,11 @@ def _best_of_each_kind(shapes: Shapes, score: Array, most: int) -> tuple[Array, 
     return rows, np.bincount(kind)[kind[rows]]
 
 
-def _own_templates(glyphs: Glyphs, models: Models) -> tuple[Templates, Array]:
+def _own_templates(glyphs: Glyphs, origins: Sequence[Origin], models: Models) -> tuple[Templates, Array]:
     """The templates, and the rows of `glyphs` that they are."""
-    glyphs = dotted(glyphs)
-    quality = judge_glyphs(glyphs, _allographs(models), models)
-    sound = np.flatnonzero(quality > LEAST_QUALITY)
+    glyphs, doubt = dotted(glyphs), np.array([origin.doubt for origin in origins])
+    quality = judge_glyphs(glyphs, _allographs(models), models) - DOUBT_WEIGHT * doubt
+    sound = np.flatnonzero((quality > LEAST_QUALITY) & (doubt <= MOST_DOUBT))
     best, counts = _best_of_each_kind(glyphs[sound], quality[sound], MOST_OWN)
     rows = sound[best]
     own, likelihood = glyphs[rows], np.log(counts / np.minimum(counts, MOST_OWN))

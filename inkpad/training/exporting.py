@@ -95,7 +95,7 @@ def _glyph_inputs() -> dict[str, Tensor]:
 
 def _save(graphs: Mapping[str, Graph], folder: Path) -> None:
     for name, graph in graphs.items():
-        save_file(folder / f"{name}.onnx", _halve(_trace(*graph)).SerializeToString(), overwrite=True)
+        save_file(folder / f"{name}.onnx", halve_weights(_trace(*graph)).SerializeToString(), overwrite=True)
 
 
 def _trace(network: nn.Module, inputs: Mapping[str, Tensor], outputs: Sequence[str]) -> onnx.ModelProto:
@@ -115,7 +115,7 @@ def _trace(network: nn.Module, inputs: Mapping[str, Tensor], outputs: Sequence[s
     return onnx.load_from_string(stream.getvalue())
 
 
-def _halve(model: onnx.ModelProto) -> onnx.ModelProto:
+def halve_weights(model: onnx.ModelProto) -> onnx.ModelProto:
     """Store large weights as float16, each behind a cast that the runtime folds away when it loads."""
     for tensor in model.graph.initializer:
         values, name = numpy_helper.to_array(tensor), tensor.name

@@ -13,7 +13,7 @@ from torch.nn import functional
 from inkpad.files import save_file
 from inkpad.scan import strips
 from inkpad.scan.strips import CLASSES, COLUMN_STEP, FRAME, ROWS, X_HEIGHT
-from inkpad.training.exporting import OPSET, _halve
+from inkpad.training.exporting import OPSET, halve_weights
 from inkpad.training.harvest import Harvest
 from inkpad.training.loop import Loss, fit
 from inkpad.training.paper_strips import Painter
@@ -113,5 +113,7 @@ def export_paper_reader(network: PaperReader, folder: Path) -> None:
             dynamo=False,
         )
     save_file(
-        folder / "paper.onnx", _halve(onnx.load_from_string(stream.getvalue())).SerializeToString(), overwrite=True
+        folder / "paper.onnx",
+        halve_weights(onnx.load_from_string(stream.getvalue())).SerializeToString(),
+        overwrite=True,
     )

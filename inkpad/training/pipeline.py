@@ -19,13 +19,14 @@ from inkpad.training.exporting import export_networks, export_portrait, export_s
 from inkpad.training.generator import Lessons, train_writer
 from inkpad.training.harvest import Harvest, harvest
 from inkpad.training.pairs import Pairs, find_pairs
+from inkpad.training.paper import export_paper_reader, train_paper_reader
 from inkpad.training.portrait import train_portrait
 from inkpad.training.reader import train_reader
 from inkpad.training.steadier import train_steadier
 
 # Of the training time.
-ALIGNER_SHARE, READER_SHARE, WRITER_SHARE = 0.435, 0.045, 0.39
-STEADIER_SHARE, PORTRAIT_SHARE = 0.085, 0.045
+ALIGNER_SHARE, READER_SHARE, WRITER_SHARE = 0.303, 0.03, 0.273
+STEADIER_SHARE, PORTRAIT_SHARE, PAPER_SHARE = 0.06, 0.031, 0.303
 
 T = TypeVar("T", bound=Table)
 
@@ -48,6 +49,7 @@ def train(corpus: PathLike, output: PathLike, minutes: float, threads: int = 1) 
     export_networks(aligner, reader, writer, folder)
     export_steadier(train_steadier(records, STEADIER_SHARE * seconds, work / "steadier.npz"), folder)
     export_portrait(train_portrait(glyphs, PORTRAIT_SHARE * seconds, work / "portrait.npz"), folder)
+    export_paper_reader(train_paper_reader(glyphs, PAPER_SHARE * seconds, work / "paper.npz"), folder)
     with np.load(work / "zones.npz") as zones:
         save_arrays(
             folder / "letters.npz", vars(allographs) | {"points": allographs.points.astype(np.float16), **zones}
