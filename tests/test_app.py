@@ -167,7 +167,10 @@ def test_a_draft_that_cannot_be_saved_is_not_left_silently(drive):
     driver.click("Write a letter")
     driver.type("precious")
     driver.click("Back", "Stay")
-    assert driver.app.screen.editor.text == "precious"
+    driver.post(pygame.QUIT)
+    driver.settle()
+    driver.click("Stay")
+    assert (driver.app.running, driver.app.screen.editor.text) == (True, "precious")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="launchers are made only on Linux")

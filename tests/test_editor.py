@@ -156,10 +156,20 @@ def test_a_draft_saves_itself_and_opens_with_the_same_ink_even_without_its_hand(
     assert saver.path.stat().st_mode & 0o077 == 0
     assert drafts.saved_drafts()[0].title.startswith("Thank you so much")
     Hand.delete("mine")
-    draft, missing = drafts.read_draft(saver.path, Store())
+    draft, missing = drafts.read_draft(saver.path, Store(), Hand.load())
     opened = Editor(draft)
     assert (opened.text, missing) == (editor.text, "mine")
     assert np.array_equal(points(opened), points(editor))
+
+
+def test_two_windows_on_one_draft_keep_both_versions():
+    path, editors = drafts.new_path(), [editor_with(), editor_with()]
+    savers = [drafts.Autosaver(path, editor.draft) for editor in editors]
+    for editor, saver, text in zip(editors, savers, ("first", "second"), strict=True):
+        editor.insert(text)
+        saver.offer(editor.draft)
+        saver.flush()
+    assert {saved.title for saved in drafts.saved_drafts()} == {"first", "second"}
 
 
 def test_a_damaged_draft_is_refused_or_opens_but_never_crashes(tmp_path):
@@ -170,7 +180,7 @@ def test_a_damaged_draft_is_refused_or_opens_but_never_crashes(tmp_path):
             spoiled[rng.integers(400)] = rng.integers(256)
         (path := tmp_path / "draft.inkpad").write_bytes(spoiled)
         try:
-            Editor(drafts.read_draft(path, Store())[0]).document()
+            Editor(drafts.read_draft(path, Store(), Hand.load())[0]).document()
         except InkpadError:
             refused += 1
     assert refused >= 15

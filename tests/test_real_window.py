@@ -77,5 +77,5 @@ def test_a_draft_survives_a_kill(x_server, tmp_path):
             await_saved("Dear all")
         finally:
             app.kill()
-    draft, _ = drafts.read_draft(drafts.saved_drafts()[0].path, Store())
+    draft, _ = drafts.read_draft(drafts.saved_drafts()[0].path, Store(), Hand.load())
     assert draft.manuscript.text == "Dear all"

@@ -30,6 +30,10 @@ class Screen:
         """Whether a long pause is to be expected here."""
         return False
 
+    def unsaved(self) -> bool:
+        """Whether quitting now would lose work."""
+        return False
+
     def build(self, ui: Ui, area: Box) -> None:
         """`area` may be as small as 805 x 360, or 805 x 140 above the keyboard."""
         raise NotImplementedError

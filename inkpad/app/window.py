@@ -23,6 +23,7 @@ from inkpad.app.kit.theme import CALM, HIGH_CONTRAST, WINDOW
 from inkpad.app.kit.ui import Action, Ui
 from inkpad.app.preferences import Preferences, save_preferences
 from inkpad.app.screen import Screen
+from inkpad.app.screens.dialogs import confirm
 from inkpad.errors import InkpadError
 from inkpad.hand.hand import DEFAULT_DEMO, Hand
 from inkpad.hand.store import Store
@@ -182,7 +183,13 @@ class App:
             self.close()
 
     def quit(self) -> None:
-        self.running = False
+        def stop() -> None:
+            self.running = False
+
+        if any(screen.unsaved() for screen in self.screens):
+            confirm(self, "Something is not saved", "Shall I quit, and lose it?", "Quit and lose it", stop, "Stay")
+        else:
+            stop()
 
     def close(self) -> None:
         self.pen.stream.close()
@@ -235,6 +242,8 @@ class App:
         self._stale = True
 
     def _take_pen(self, now: float) -> None:
+        if not self.pen.has_samples:
+            return
         desktop_width = pygame.display.get_desktop_sizes()[0][0] * self.points_per_window_unit
         for sample in self.pen.take(self.size, desktop_width):
             if self._stale and sample.down and not self.controls.pointer.pressed:
@@ -245,7 +254,7 @@ class App:
             self._attempt(partial(self.controls.pointer.feed, sample, self.pen.points_per_mm, now))
 
     def _handle(self, event: pygame.Event, now: float) -> None:
-        if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
+        if event.type == pygame.QUIT:
             self.quit()
         elif event.type == pygame.DROPFILE:
             if self.personal and not self.job:

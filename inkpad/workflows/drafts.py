@@ -3,6 +3,7 @@
 import contextlib
 import secrets
 import threading
+import time
 import weakref
 from dataclasses import dataclass, fields
 from datetime import datetime
@@ -15,7 +16,7 @@ from msgspec import msgpack
 
 from inkpad import files
 from inkpad.errors import FileError, HandError, InkpadError
-from inkpad.hand.hand import DEFAULT_DEMO, Hand
+from inkpad.hand.hand import Hand
 from inkpad.hand.store import Store
 from inkpad.ink.ink import Clipping, Ink
 from inkpad.page.layout import Row, Ruling
@@ -30,6 +31,7 @@ FORMAT, VERSION, SUFFIX = "inkpad-draft", 1, ".inkpad"
 MOST_BYTES = 500 * files.MEGABYTE
 SAVE_DELAY_S = 0.5  # The most typing that a kill can lose, besides the time that a save takes.
 TITLE_LENGTH = 60
+ABANDONED_S = 600
 
 
 class _Ink(msgspec.Struct, array_like=True):
@@ -80,6 +82,10 @@ def new_path() -> Path:
 
 def saved_drafts() -> list[Saved]:
     """Newest first."""
+    for leftover in folder().glob(f".inkpad-*{files.UNFINISHED}"):  # A killed save leaves a copy of someone's words.
+        with contextlib.suppress(OSError):
+            if time.time() - leftover.stat().st_mtime > ABANDONED_S:
+                leftover.unlink()
     found = []
     for path in folder().glob(f"*{SUFFIX}"):
         title = "(damaged)"
@@ -126,8 +132,8 @@ def _pack_row(row: TextRow) -> _Row:
     return _Row(items, (indent, first_phase, second_phase))
 
 
-def read_draft(path: Path, store: Store) -> tuple[Draft, str]:
-    """The draft, and the name of its hand if that is gone. Its ink stays; new words are then in a demo hand."""
+def read_draft(path: Path, store: Store, spare: Hand) -> tuple[Draft, str]:
+    """The draft, and the name of its hand if that is gone. Its ink stays; new words are then in `spare`."""
     content = files.read_bytes(path, MOST_BYTES)
     try:
         head = msgpack.decode(content, type=_Head)
@@ -147,7 +153,7 @@ def read_draft(path: Path, store: Store) -> tuple[Draft, str]:
     try:
         return Draft(manuscript, Hand.load(saved.hand, store=store), saved.neatness), ""
     except HandError:
-        return Draft(manuscript, Hand.load(DEFAULT_DEMO, store=store), saved.neatness), saved.hand
+        return Draft(manuscript, spare, saved.neatness), saved.hand
 
 
 def _unpack_row(saved: _Row) -> TextRow:
@@ -170,6 +176,12 @@ def _unpack_row(saved: _Row) -> TextRow:
     return TextRow(tuple(items), Row(written, starts), saved.draws)
 
 
+def _stamp(path: Path) -> tuple[int, int] | None:
+    with contextlib.suppress(OSError):
+        return path.stat().st_mtime_ns, path.stat().st_size
+    return None
+
+
 class Autosaver:
     """Saves the latest draft that it was offered, soon and off the typing thread."""
 
@@ -178,6 +190,7 @@ class Autosaver:
         self._latest = self._saved = saved
         self._timer: threading.Timer | None = None
         self._saving = threading.Lock()
+        self._stamp = _stamp(path)
 
     def offer(self, draft: Draft) -> None:
         if draft is not self._latest:
@@ -194,7 +207,10 @@ class Autosaver:
                 return
             try:
                 files.private_folder(self.path.parent)
+                if _stamp(self.path) != self._stamp:  # Another window has changed it; keep both.
+                    self.path = new_path()
                 files.save_file(self.path, pack(draft), overwrite=True)
+                self._stamp = _stamp(self.path)
             except FileError as error:
                 self.problem = str(error)
             else:

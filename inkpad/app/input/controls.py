@@ -56,6 +56,7 @@ class Controls:
             self._key(event, now)
         elif event.type == pygame.KEYUP:
             self._keys_down.discard(event.key)
+            self._drops_text = False
         elif event.type == pygame.TEXTINPUT:
             self.ui.composing = ""
             if not self._drops_text:

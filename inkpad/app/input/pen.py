@@ -35,6 +35,10 @@ class Pen:
         return bool(self.stream.surface and self.stream.surface.direct and not self._replays)
 
     @property
+    def has_samples(self) -> bool:
+        return bool(self._waiting)
+
+    @property
     def in_use(self) -> bool:
         """Whether it is moving the pointer, so that the desktop's echo of it and any palm must be ignored."""
         return bool(self._last and self._last.near and self._heeded)

@@ -39,6 +39,9 @@ class InkScreen(Screen):
     def unhurried(self) -> bool:
         return not self.paper.empty or self.app.controls.pointer.writing
 
+    def unsaved(self) -> bool:
+        return not self.paper.empty
+
     def ask(self, ui: Ui, area: Box, words: str, *buttons: tuple[str, Action | None]) -> None:
         """Cut from the bottom of `area`, so that a notice above does not move the paper. The last button is primary."""
         row = area.cut_bottom()

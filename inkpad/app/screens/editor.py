@@ -15,7 +15,7 @@ from inkpad.app.kit.ui import Action, Ui, bind
 from inkpad.app.screen import Screen
 from inkpad.app.screens.browser import save_somewhere
 from inkpad.app.screens.dialogs import Question, confirm
-from inkpad.app.screens.look import PAPERS, LookScreen
+from inkpad.app.screens.look import PAPERS, LookScreen, rewrite
 from inkpad.app.screens.phrases import PhrasesScreen
 from inkpad.app.screens.printing import print_document, usual_paper
 from inkpad.hand.hand import Hand
@@ -41,13 +41,13 @@ def new_letter(app: "App") -> "EditorScreen":
 
 def open_draft(app: "App", path: Path) -> None:
     """A draft from elsewhere is left as it is, and changes go to a copy."""
-    draft, missing = drafts.read_draft(path, app.store)
+    draft, missing = drafts.read_draft(path, app.store, app.hand)
     for screen in app.screens:
         if isinstance(screen, EditorScreen) and screen.saver.path == path:
             return app.back_to(screen)
     _show(app, Editor(draft), path if path.parent == drafts.folder() else drafts.new_path())
     if missing:
-        app.warn(f"The hand “{missing}” is not here, so new words are in a demo hand. Look chooses another.")
+        app.warn(f"The hand “{missing}” is not here, so new words are in “{app.hand.name}”.")
 
 
 def _show(app: "App", editor: Editor, path: Path) -> "EditorScreen":
@@ -114,16 +114,20 @@ class EditorScreen(Screen):
 
     def dropped(self, path: Path) -> bool:
         if is_text := path.suffix.lower() in TEXT_SUFFIXES:
-            self.editor.insert(files.decode(files.read_bytes(path, 4 * MOST_CHARACTERS), path.name))
+            text = files.decode(files.read_bytes(path, 4 * MOST_CHARACTERS), path.name)
+            rewrite(self.app, len(text), lambda: self.editor.insert(text))
         return is_text
 
     def leave(self) -> None:
-        self.closed()
-        if self.saver.problem:
+        if self.unsaved():
             text = f"{self.saver.problem}. Save can put it somewhere else."
             confirm(self.app, "This writing is not saved", text, "Leave and lose it", self.app.back, "Stay")
         else:
             self.app.back()
+
+    def unsaved(self) -> bool:
+        self.closed()
+        return bool(self.saver.problem)
 
     def closed(self) -> None:
         self.saver.offer(self.editor.draft)
