@@ -9,9 +9,10 @@ import pygame
 import pytest
 from PIL import Image
 
-from inkpad import Hand, Store
+from inkpad import Hand, Ink, Sample, Store
 from inkpad.app.kit.page_view import SHEET_GAP_MM
 from inkpad.export.raster import render
+from inkpad.ink.ink import Guides
 from inkpad.workflows import drafts
 
 LARGEST = {"scale": 1.5, "keyboard": True}
@@ -187,3 +188,22 @@ def test_with_no_screen_the_command_says_so(desktop, run, monkeypatch):
         monkeypatch.delenv(name, raising=False)
     result = run()
     assert (result.exit_code, "cannot open a window" in result.output) == (1, True)
+
+
+def test_capture_asks_before_adding_what_looks_like_someone_elses_line(drive, mine):
+    driver = drive()
+    driver.click("My handwriting", "Write more lines")
+    driver.write(driver.app.screen.capture.prompt, "demo-cursive")
+    driver.click("Save this line", "Leave it out", "Start again")
+    assert len(Hand.load().sessions) == 1
+    driver.write(driver.app.screen.capture.prompt, "demo-print")
+    driver.click("Save this line")
+    assert len(Hand.load().sessions) == 2
+
+
+def test_a_taught_character_is_on_the_screen_keyboard(drive, mine):
+    driver = drive(keyboard=True)
+    loop = Ink.from_strokes([np.column_stack([np.cos(turn := np.linspace(0, 7, 40)), np.sin(2 * turn)])])
+    driver.app.use(Hand.enroll("mine", Sample("ж", loop, guides=Guides(1, 2))).hand)
+    driver.click("Write a letter", "key Layer", "key Layer", "key Layer", "key ж")
+    assert driver.app.screen.editor.document().sheets[0].lines[0].text == "ж"

@@ -24,6 +24,7 @@ def draw(app: "App") -> None:
     area = Box(0, 0, *app.size).inset(MARGIN, MARGIN - 6)
     header = area.cut_top() if screen.has_header else None
     if screen.typing and (app.preferences.needs_keyboard or not app.personal):
+        app.keyboard.taught = app.hand.style.taught if app.personal else ""
         app.keyboard.draw(ui, area, screen.typing, bool(controls.switches), screen.enter, screen.keys)
     if app.notice:  # After the keyboard, whose keys must not move under a resting pointer.
         text = ui.worded(app.notice.text)

@@ -9,6 +9,7 @@ from inkpad.errors import InkpadError
 from inkpad.files import unused
 from inkpad.hand.hand import Hand
 from inkpad.hand.store import SUFFIX, Store
+from inkpad.hand.traits import traits
 from inkpad.page.phrases import mention
 
 _force = click.option("--force", is_flag=True, help="Replace the file if it exists.")
@@ -51,6 +52,8 @@ def show(name: str, output: Path | None, force: bool) -> None:
     for number, session in enumerate(hand.sessions, 1):
         size = f"{count(len(session.samples), 'sample')}, {count(session.letters, 'letter')}"
         click.echo(f"Session {number}: {session.date:%Y-%m-%d %H:%M}, {size}{', excluded' * session.excluded}")
+    for trait, value in traits(hand).items():
+        click.echo(f"{trait}: {value}")
     click.echo(coverage(hand))
     if hand.phrases:
         click.echo(f"Phrases: {' '.join(mention(phrase.text) for phrase in hand.phrases)}")
@@ -138,3 +141,12 @@ def freeze(name: str) -> None:
 def unfreeze(name: str) -> None:
     """Allow changes to a frozen hand again."""
     click.echo(f"Unfroze {Hand.load(name).unfreeze().name}.")
+
+
+@hands.command()
+@click.argument("name")
+@click.argument("choice", type=click.Choice(["keep", "remove"], case_sensitive=False))
+def tremor(name: str, choice: str) -> None:
+    """Keep the ink's tremor in the writing, or take it out (the default). The ink itself is never changed."""
+    hand = Hand.load(name).keep_tremor(choice == "keep")
+    click.echo(f"Tremor: {traits(hand).get('Tremor', 'none was found')}")

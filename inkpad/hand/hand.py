@@ -82,12 +82,14 @@ class Hand:
         store: Store | None = None,
         same_session: bool = False,
     ) -> Enrolment:
-        """Make a hand from ink files or samples, or add them to the hand of that name.
+        """Make a hand from ink files, pictures or samples, or add them to the hand of that name.
 
-        `text` says what one unlabelled file reads. With `same_session`, the ink joins the latest session.
+        `text` says what the pictures or one unlabelled file read. With `same_session`, the ink joins the latest session.
         """
+        from inkpad.hand.gathering import gather
+
         store, models = store or Store(), current_models()
-        samples = _gather(ink, text)
+        samples = gather(ink, text)
         with store.changing(name):
             found = store.find(name)
             name = found or check_name(name)
@@ -116,7 +118,7 @@ class Hand:
     @cached_property
     def style(self) -> Style:
         """The writer vector, glyphs and habits that the current models find in the ink."""
-        return self._record.style or Learner(self._models).learn(self.sessions)
+        return self._record.style or Learner(self._models).learn(self.sessions, self._record.keep_tremor)
 
     @property
     def sessions(self) -> tuple[Session, ...]:
@@ -309,21 +311,3 @@ class Hand:
 def _refuse_frozen(name: str, record: Record) -> None:
     if record.frozen:
         raise HandError(f"{name!r} is frozen; `inkpad hands unfreeze` allows changes again")
-
-
-def _gather(ink: tuple[PathLike | Sample, ...], text: str | None) -> list[Sample]:
-    from inkpad.ink.reading import read_samples
-
-    if not ink:
-        raise InkError("there is no ink to enrol")
-    if text is not None and (len(ink) > 1 or isinstance(ink[0], Sample)):
-        raise InkError("a text describes one file; enrol unlabelled files one at a time")
-    samples = []
-    for source in ink:
-        found = [source] if isinstance(source, Sample) else read_samples(source, text)
-        if not all(sample.text.strip() for sample in found):
-            raise InkError(
-                f"{'a sample' if isinstance(source, Sample) else source} does not say what it reads; add --text"
-            )
-        samples += found
-    return samples

@@ -23,21 +23,22 @@ def compose(
     seed: int,
     models: Models,
     phrases: Mapping[str, Phrase] | None = None,
+    written: dict[int, Word] | None = None,
 ) -> list[Sheet]:
+    """`written` keeps words for the next call with the same style and neatness."""
     check_range("the neatness", neatness, 0, 1)
     check_text(text)
     kept = phrases or {}
     check_writable(without_phrases(text, kept), style)
-
-    written: dict[int, Word] = {}
+    known = {} if written is None else written
 
     def write(tokens: Sequence[Token]) -> list[Word]:
         """Layout asks again after it splits a long word; only the parts are new."""
         keys = chance.word_keys([token.text for token in tokens], seed)
         pairs = list(zip(keys.tolist(), tokens, strict=True))
-        if new := [index for index, (key, token) in enumerate(pairs) if key not in written and not token.phrase]:
+        if new := [index for index, (key, token) in enumerate(pairs) if key not in known and not token.phrase]:
             inks = write_words([tokens[index].text for index in new], keys[new], style, neatness, models)
-            written.update(zip(keys[new].tolist(), inks, strict=True))
-        return [kept[token.phrase] if token.phrase else written[key] for key, token in pairs]
+            known.update(zip(keys[new].tolist(), inks, strict=True))
+        return [kept[token.phrase] if token.phrase else known[key] for key, token in pairs]
 
     return lay_out(tokenise(text, kept), write, Ruling.of(style, neatness), page, chance.word_keys([""], seed))

@@ -52,6 +52,6 @@ class Carets:
         """How far along the word each character starts, going by the widths of the hand's templates."""
         if whole:
             return np.zeros(len(text))
-        rows = self.style.candidates("".join(bases(character)[0] for character in text))[:, 0]
+        rows = self.style.candidates("".join(bases(character, self.style.taught)[0] for character in text))[:, 0]
         widths = np.ptp(self.style.templates.points[rows, :, 0], axis=1) + self.style.habits.letter_gap
         return (np.cumsum(widths) - widths) / widths.sum()

@@ -13,7 +13,7 @@ LETTERS = ("qwertyuiop", "asdfghjkl'", "zxcvbnm,.!")
 LETTERS_BY_USE = ("etaisdmp.'", "onrlugb,!j", "hycwfvkxqz")
 SIGNS = ("1234567890", '?-:;()"&@/', "£€$%+=#*_♡")
 ACCENTS = ("éèêëáàâäãå", "óòôöõøíìîï", "úùûüçñßæœý")
-LAYERS = ("abc", "123", "éàü")
+ROW_KEYS, ACCENT_LAYER = 10, 2
 REPEATING = ("left", "right", "up", "down", "Erase")
 SUGGESTIONS, KEY_GAP = 5, 6
 MOST_HEIGHT, MOST_SHARE, MOST_WIDTH = 300, 0.5, 1100
@@ -23,6 +23,7 @@ class Keyboard:
     def __init__(self) -> None:
         self.letters: tuple[str, ...] = LETTERS
         self.completes = True
+        self.taught = ""  # The characters that the hand in use has been taught.
         self._layer = 0
         self._shift: bool | None = None  # None leaves it to the start of a sentence.
         self._spaced: tuple[str, int] | None = None  # The text and caret after a completion added its own space.
@@ -53,16 +54,24 @@ class Keyboard:
             for cell, word in zip(cells, words, strict=False):
                 key(cell, word, self._completion(buffer, begun, word), f"word {word}")
         letters = LETTERS_BY_USE if scanning and self.letters == LETTERS else self.letters
-        for row, characters in zip(rows, (letters, SIGNS, ACCENTS)[self._layer], strict=False):
+        layers = [("abc", letters), ("123", SIGNS), ("éàü", ACCENTS)]
+        for start in range(0, len(self.taught), len(rows) * ROW_KEYS):
+            own = self.taught[start:]
+            layers.append((own[:3], tuple(filter(None, (own[n * ROW_KEYS :][:ROW_KEYS] for n in range(len(rows)))))))
+        for row, characters in zip(rows, layers[self._layer % len(layers)][1], strict=False):
             for cell, character in zip(row.columns(*[1] * len(characters), gap=KEY_GAP), characters, strict=True):
-                typed = character.upper() if capital and len(character.upper()) == 1 else character
+                typed = (
+                    character.upper()
+                    if capital and self._layer <= ACCENT_LAYER and len(character.upper()) == 1
+                    else character
+                )
                 press = bind(lambda typed: self._type(buffer, typed), typed)
                 key(cell, "" if typed == "♡" else typed, press, character, "heart" * (typed == "♡"))
         shift, new_line, layer, *arrows = bottom.columns(1.5, 1.5, 1.5, 1, 1, 1, 1, gap=KEY_GAP)
         key(shift, "", lambda: setattr(self, "_shift", not capital), "Shift", "shift", capital)
         key(new_line, "", enter, "Enter", "enter")
-        following = (self._layer + 1) % len(LAYERS)
-        key(layer, LAYERS[following], lambda: setattr(self, "_layer", following), "Layer")
+        following = (self._layer + 1) % len(layers)
+        key(layer, layers[following][0], lambda: setattr(self, "_layer", following), "Layer")
         moves: dict[str, tuple[Callable[[int], None], int]] = {
             "left": (buffer.move, -1),
             "right": (buffer.move, 1),
@@ -79,7 +88,7 @@ class Keyboard:
         else:
             buffer.insert(typed)
         self._shift, self._spaced = None, None
-        if LAYERS[self._layer] != "123" or typed == " ":
+        if self._layer == ACCENT_LAYER or typed == " ":  # An accent comes alone; digits come in runs.
             self._layer = 0
 
     def _completion(self, buffer: TextBuffer, begun: str, word: str) -> Action:

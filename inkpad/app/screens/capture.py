@@ -15,7 +15,9 @@ from inkpad.app.screen import Screen
 from inkpad.app.screens.browser import Browser
 from inkpad.app.screens.dialogs import Ask, Question, confirm
 from inkpad.app.screens.tablet import TabletScreen, pen_status
+from inkpad.app.screens.tremor import offer_tremor_choice
 from inkpad.hand.hand import Hand
+from inkpad.hand.identifying import looks_like_someone_else
 from inkpad.hand.store import free_name
 from inkpad.ink.ink import Sample
 from inkpad.workflows.capture import Capture
@@ -119,8 +121,15 @@ class CaptureScreen(InkScreen):
         self.paper = WritingBox()
 
     def _save(self) -> None:
-        sample = self.paper.sample(self.capture.prompt)
-        self.app.work("Reading your line…", lambda: self.capture.add(sample), self._saved)
+        capture, sample = self.capture, self.paper.sample(self.capture.prompt)
+
+        def add() -> None:
+            self.app.work("Reading your line…", lambda: capture.add(sample), self._saved)
+
+        if capture.hand and not capture.added:
+            unless_stranger(self.app, capture.hand, [sample], add)
+        else:
+            add()
 
     def _saved(self, _: None) -> None:
         self.paper, self.shown_at = WritingBox(), time.monotonic()
@@ -129,9 +138,12 @@ class CaptureScreen(InkScreen):
     def _finish(self) -> None:
         self.paper = WritingBox()
         if self.capture.hand and self.capture.added:
-            self.app.show(ApproveScreen(self.app, self.capture.hand, self.capture.added[-1], self._approved))
+            offer_tremor_choice(self.app, self._compare, self._compare)
         else:
             self.app.back()
+
+    def _compare(self) -> None:
+        self.app.show(ApproveScreen(self.app, self.app.hand, self.capture.added[-1], self._approved))
 
     def _approved(self) -> None:
         self.app.drop(self)
@@ -163,6 +175,15 @@ class ApproveScreen(Screen):
     def _approve(self) -> None:
         self.app.back()
         self.approved()
+
+
+def unless_stranger(app: "App", hand: Hand, samples: list[Sample], add: Action) -> None:
+    """Ask first if the ink looks like someone else's."""
+    text = f"This does not look like the writing in “{hand.name}”. Someone else's ink would spoil that hand."
+    question = Question(app, "Is it the same person's?", text, ("Leave it out", None), ("It is: add it", add))
+    app.work(
+        "Reading…", lambda: looks_like_someone_else(samples, hand), lambda odd: app.show(question) if odd else add()
+    )
 
 
 def offer_backup(app: "App") -> None:

@@ -9,17 +9,21 @@ from inkpad.app.kit.theme import CONTROL, GAP, MARGIN
 from inkpad.app.kit.ui import Action, Pages, Ui, bind
 from inkpad.app.screen import Screen
 from inkpad.app.screens import opening
+from inkpad.app.screens.blending import blend_hands
 from inkpad.app.screens.browser import save_somewhere
 from inkpad.app.screens.capture import CaptureScreen, back_up, change_hand
 from inkpad.app.screens.dialogs import Ask, Question, confirm
 from inkpad.app.screens.gallery import open_gallery
 from inkpad.app.screens.phrases import PhrasesScreen
+from inkpad.app.screens.teaching import teach_character
+from inkpad.app.screens.tremor import offer_tremor_choice
 from inkpad.hand.hand import Hand
 from inkpad.hand.store import SUFFIX
 
 if TYPE_CHECKING:
     from inkpad.app.window import App
 
+NO_TREMOR = "No tremor was found in this hand's ink."
 SHARE_WARNING = "Anyone who has the file can write in this hand."
 
 
@@ -36,6 +40,9 @@ class HandScreen(Screen):
             "Letter gallery": unfrozen(lambda: open_gallery(app)),
             "Sign-offs and phrases": unfrozen(lambda: app.show(PhrasesScreen(app))),
             "Add a picture or ink file": unfrozen(lambda: opening.choose_ink(app)),
+            "Teach a character": unfrozen(lambda: teach_character(app)),
+            "Blend with another hand": lambda: blend_hands(app),
+            "Tremor": unfrozen(lambda: offer_tremor_choice(app, lambda: None, lambda: app.say(NO_TREMOR))),
             "Sessions": lambda: app.show(SessionsScreen(app)),
             "Back up": lambda: back_up(app),
             "Give someone a copy": self._share,
@@ -43,7 +50,7 @@ class HandScreen(Screen):
             "Rename": lambda: app.show(Ask(app, "Rename", "What shall we call it?", self._rename, hand.name)),
             "Delete": unfrozen(self._confirm_delete),
         }
-        columns = 4
+        columns = 5
         rows = -(-len(actions) // columns)
         cells = area.cut_bottom(min(0.75 * area.height, rows * (CONTROL + 16 + GAP)), MARGIN).grid(columns, rows)
         ui.panel(area, ui.theme.paper)

@@ -1,4 +1,4 @@
-"""Choosing among hands."""
+"""Choosing a hand."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,7 +8,7 @@ from inkpad.app.kit.box import Box
 from inkpad.app.kit.theme import SMALL
 from inkpad.app.kit.ui import Pages, Ui, bind
 from inkpad.app.screen import Screen
-from inkpad.app.screens import capture, opening
+from inkpad.app.screens import capture
 from inkpad.errors import InkpadError
 from inkpad.hand.hand import Hand
 from inkpad.hand.store import DEMO_PREFIX, is_demo
@@ -48,22 +48,3 @@ class ChooseHand(Screen):
         hand = Hand.load(name, store=self.app.store)
         self.app.back()
         self.chosen(hand)
-
-
-class HandsScreen(ChooseHand):
-    def __init__(self, app: "App") -> None:
-        super().__init__(app, app.use, app.hand.name, "Hands")
-
-    def build(self, ui: Ui, area: Box) -> None:
-        row = area.cut_bottom()
-        super().build(ui, area)
-        ui.buttons(
-            row,
-            ("Bank a new hand", lambda: self._instead(capture.new_hand)),
-            ("Learn from a picture or ink file", lambda: self._instead(opening.choose_ink)),
-            ("Restore or import a hand", lambda: self._instead(opening.choose_hand_file)),
-        )
-
-    def _instead(self, show: Callable[["App"], None]) -> None:
-        self.app.back()
-        show(self.app)

@@ -10,7 +10,7 @@ from inkpad.app.screen import Screen
 from inkpad.app.screens import capture, ease, editor
 from inkpad.app.screens.drafts import DraftsScreen
 from inkpad.app.screens.hand import HandScreen
-from inkpad.app.screens.hands import HandsScreen
+from inkpad.app.screens.hand_list import HandsScreen
 from inkpad.app.screens.tablet import TabletScreen
 from inkpad.hand.store import is_demo
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from inkpad.app.screens import editor
 from inkpad.app.screens.browser import Browser
+from inkpad.app.screens.capture import unless_stranger
 from inkpad.app.screens.dialogs import Ask, Question
 from inkpad.errors import FileError
 from inkpad.hand import store
@@ -87,5 +88,8 @@ def enrol(app: "App", samples: list[Sample], then: Callable[[], object] = lambda
 
     if store.is_demo(present := app.hand.name) or app.hand.frozen:
         return add_new()
-    answers = ("A new hand", add_new), (f"Add to “{present}”", lambda: add_to(present))
+    answers = (
+        ("A new hand", add_new),
+        (f"Add to “{present}”", lambda: unless_stranger(app, app.hand, samples, lambda: add_to(present))),
+    )
     app.show(Question(app, "Whose writing is it?", "Shall it begin a new hand, or join the one in use?", *answers))
