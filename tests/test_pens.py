@@ -124,6 +124,13 @@ def test_a_clipping_replaces_its_strokes_except_for_a_plotter():
     assert signed.save("b.svg")[0].read_bytes() == document.save("c.svg")[0].read_bytes()
 
 
+def test_a_huge_line_drawn_stroke_by_stroke_looks_the_same(monkeypatch):
+    document = Hand.load("demo-print").write("Many thanks", Page("70x20"), seed=1)
+    whole = np.asarray(render(document.sheets[0], document.page, 300), float)
+    monkeypatch.setattr("inkpad.export.dabs.MOST_PIXELS", 0)
+    assert np.abs(np.asarray(render(document.sheets[0], document.page, 300)) - whole).sum() < 0.03 * whole.sum()
+
+
 def test_backdrops():
     document = Hand.load().write("Gran", Page("50x30", colour="teal"), seed=1)
     clear = np.asarray(Image.open(document.save("a.png", backdrop="transparent")[0]))

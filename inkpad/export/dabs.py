@@ -1,5 +1,7 @@
 """A pen's track as pixels, with the grain and pooling of real ink."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from PIL import Image
 
@@ -10,12 +12,23 @@ from inkpad.page.pens import Pen, Track
 
 SHORTEST_DAB = 2.0  # Pixels. Segments are cut to about the pen's radius, so that each fits a small square.
 BATCH_PIXELS = 60_000  # Small enough to stay in the processor's cache.
+MOST_PIXELS = 12_000_000  # Each takes about 20 bytes while it is drawn.
 POOLING = 0.55  # How much a second pass of the pen adds, compared with the first.
 ONE_PASS = 1.15  # The inside of any curve gets a little more than one.
 CATCH = 0.45  # How much a standard deviation of the paper's height changes the ink that it takes.
 MOST_CREEP = 2.0  # In standard deviations.
 
 Cover = tuple[Image.Image, tuple[int, int]]
+
+
+def covers(track: Track, pen: Pen, pixels_per_mm: float) -> Iterator[Cover]:
+    """One cover, or for a very large line one for each stroke, which bounds the memory in use."""
+    if np.ptp(track.xy * pixels_per_mm, axis=0).prod() < MOST_PIXELS:
+        yield cover(track, pen, pixels_per_mm)
+        return
+    parts = (np.split(values, track.ends[:-1]) for values in (track.xy, track.radius, track.density))
+    for xy, radius, density in zip(*parts, strict=True):
+        yield cover(Track(xy, np.array([len(xy)]), radius, density, track.large), pen, pixels_per_mm)
 
 
 def cover(track: Track, pen: Pen, pixels_per_mm: float) -> Cover:

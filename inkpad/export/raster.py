@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 
 from inkpad.errors import SettingError
-from inkpad.export.dabs import Cover, cover
+from inkpad.export.dabs import Cover, cover, covers
 from inkpad.export.paper import textured
 from inkpad.ink.dynamics import Dynamics
 from inkpad.ink.ink import Ink
@@ -50,7 +50,8 @@ def draw(sheet: Printed, dpi: float, dynamics: Dynamics | None = None, backdrop:
         _draw_rule(image, rule, scale)
     for block in sheet.blocks:
         for track in block.tracks(dynamics):
-            _paint(image, 255 if plain else block.page.hex_colour, *cover(track, PENS[block.page.pen], scale))
+            for part in covers(track, PENS[block.page.pen], scale):
+                _paint(image, 255 if plain else block.page.hex_colour, *part)
     if plain:
         image.putpalette(np.linspace([255] * 3, inks.pop(), 256).round().astype(np.uint8).tobytes())
     return image

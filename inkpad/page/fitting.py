@@ -24,7 +24,7 @@ VALIGN_SHARE = {"top": 0.0, "middle": 0.5, "bottom": 1.0}
 class Fitter:
     """One text, and the means to write it at any size."""
 
-    write: Callable[[Page], tuple[Sheet, ...]]
+    write: Callable[[Page], list[Sheet]]
     page: Callable[..., Page]  # Makes a page from settings.
     words: int  # More than these on the page means that one was broken.
     box: Box

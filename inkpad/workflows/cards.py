@@ -3,7 +3,7 @@
 import functools
 import secrets
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
@@ -11,13 +11,15 @@ from inkpad.errors import TextError
 from inkpad.export.document import Document
 from inkpad.hand.hand import SEED_RANGE, Hand
 from inkpad.ink.dynamics import Dynamics
-from inkpad.page.composing import DEFAULT_NEATNESS
+from inkpad.page.composing import DEFAULT_NEATNESS, compose
 from inkpad.page.fitting import Fitter
 from inkpad.page.imposing import Imposition, Writing, face
 from inkpad.page.printed import Block, Printed
 from inkpad.page.settings import UNITS_MM, Page, check_range
+from inkpad.page.sheets import Sheet
 from inkpad.page.templates import Box, Panel, Template
 from inkpad.page.text import check_length, tokenise
+from inkpad.synthesis.words import Word
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -94,13 +96,22 @@ class Scribe:
         seed = card.seed + zlib.crc32(box.name.encode()) * SEED_RANGE  # The same word differs from box to box.
         if words := len(tokenise(text, self.hand.placeable_phrases)):
             blocks = Fitter(
-                lambda page: self.hand.write(text, page, neatness=self.neatness, seed=seed).sheets,
+                functools.partial(self._write, text, seed),
                 functools.partial(self.hand.page, **self.ink),
                 words,
                 box,
                 card.template.area(box),
             ).fit()
         return replace(card, blocks={**card.blocks, box.name: blocks})
+
+    def _write(self, text: str, seed: int, page: Page) -> list[Sheet]:
+        hand, words = self.hand, self._words(seed)
+        return compose(text, hand.style, page, self.neatness, seed, hand.models, hand.placeable_phrases, words)
+
+    @functools.cached_property
+    def _words(self) -> Callable[[int], dict[int, Word]]:
+        """Those of the last few boxes, by seed, so that typing and shrinking make only new words."""
+        return functools.lru_cache(8)(lambda seed: {})
 
 
 def any_seed(seed: int | None = None) -> int:
