@@ -84,7 +84,7 @@ class Hand:
     ) -> Enrolment:
         """Make a hand from ink files, pictures or samples, or add them to the hand of that name.
 
-        `text` says what the pictures or one unlabelled file read. With `same_session`, the ink joins the latest session.
+        `text` says what the pictures or one unlabelled file read. With `same_session`, it joins the latest session.
         """
         from inkpad.hand.gathering import gather
 
