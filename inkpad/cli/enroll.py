@@ -1,15 +1,18 @@
 """`inkpad enroll`."""
 
+import sys
 from pathlib import Path
 
 import click
 
 from inkpad.cli.wording import count, coverage
-from inkpad.files import MEGABYTE, decode, read_bytes
 from inkpad.hand.hand import Hand
+from inkpad.hand.identifying import looks_like_someone_else
+from inkpad.hand.store import Store
 from inkpad.ink.ink import Sample
+from inkpad.ink.reading import read_samples
 from inkpad.runtime.models import current_models
-from inkpad.scan.pictures import is_picture
+from inkpad.scan.pictures import is_picture, read_transcript
 
 
 @click.command()
@@ -22,11 +25,13 @@ def enroll(name: str, files: tuple[Path, ...], text: str | None, transcripts: tu
     if transcripts:
         if text is not None:
             raise click.UsageError("give --text or --transcript, not both")
-        text = "\n".join(decode(read_bytes(path, MEGABYTE), str(path)) for path in transcripts)
-    if pictures := [path for path in files if is_picture(path)]:
-        done = Hand.enroll(name, *(path for path in files if path not in pictures), *_trace(pictures, text))
-    else:
-        done = Hand.enroll(name, *files, text=text)
+        text = "\n".join(map(read_transcript, transcripts))
+    pictures = [path for path in files if is_picture(path)]
+    pen_files = [path for path in files if path not in pictures]
+    pen_text, traced = (None, trace_pictures(pictures, text)) if pictures else (text, [])
+    if Store().find(name):
+        _check_writer(Hand.load(name), [*traced, *(own for path in pen_files for own in read_samples(path, pen_text))])
+    done = Hand.enroll(name, *pen_files, *traced, text=pen_text)
     click.echo(f"Added {count(done.added, 'sample')} to {done.hand.name}.")
     if done.already_there:
         click.echo(f"{count(done.already_there, 'sample')} had been enrolled before.")
@@ -37,7 +42,18 @@ def enroll(name: str, files: tuple[Path, ...], text: str | None, transcripts: tu
     click.echo(coverage(done.hand))
 
 
-def _trace(pictures: list[Path], transcript: str | None) -> list[Sample]:
+def _check_writer(hand: Hand, samples: list[Sample]) -> None:
+    """Scripts have nobody to ask, so they are only told."""
+    if looks_like_someone_else(samples, hand):
+        doubt = f"This ink does not look like {hand.name}'s."
+        if sys.stdin.isatty():
+            click.confirm(f"{doubt} Add it all the same?", abort=True)
+        else:
+            click.echo(f"{doubt} If it is someone else's, `inkpad hands exclude` takes its session out.", err=True)
+
+
+def trace_pictures(pictures: list[Path], transcript: str | None) -> list[Sample]:
+    """With a progress bar, and a line about each page."""
     from tqdm import tqdm
 
     from inkpad.scan.paper import trace_files

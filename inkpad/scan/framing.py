@@ -16,7 +16,7 @@ EDGE_TRIM = 0.008
 
 @dataclass(frozen=True)
 class Region:
-    """A box in shares of a picture's width and height, and the clockwise turn that levels its writing."""
+    """A box in shares of the width and height of a picture that has first been turned clockwise."""
 
     left: float = 0.0
     top: float = 0.0
@@ -26,18 +26,20 @@ class Region:
 
 
 def cut_region(picture: Picture, region: Region) -> Picture:
-    rows, columns = picture.rgb.shape[:2]
-    top, left = min(int(region.top * rows), rows - 1), min(int(region.left * columns), columns - 1)
-    rgb = picture.rgb[top : max(int(region.bottom * rows), top + 1), left : max(int(region.right * columns), left + 1)]
+    rgb = picture.rgb
     if region.degrees:
-        paper = np.median(rgb[::4, ::4], axis=(0, 1)).tolist()
+        paper = np.median(rgb[::8, ::8], axis=(0, 1)).tolist()
         rgb = cv2.warpAffine(rgb, *turning(rgb.shape, region.degrees), flags=cv2.INTER_CUBIC, borderValue=paper)
-    return replace(picture, rgb=rgb)
+    rows, columns = (
+        slice(int(low * side), int(high * side) + 1)
+        for low, high, side in zip((region.top, region.left), (region.bottom, region.right), rgb.shape[:2], strict=True)
+    )
+    return replace(picture, rgb=rgb[rows, columns].copy())
 
 
-def turning(shape: tuple[int, ...], degrees: float, scale: float = 1.0) -> tuple[Array, tuple[int, int]]:
-    """The (2, 3) matrix that turns a picture clockwise and scales it, and the width and height that then hold it."""
-    matrix = cv2.getRotationMatrix2D((0, 0), -degrees, scale)
+def turning(shape: tuple[int, ...], degrees: float) -> tuple[Array, tuple[int, int]]:
+    """The (2, 3) matrix that turns a picture clockwise, and the width and height that then hold it."""
+    matrix = cv2.getRotationMatrix2D((0, 0), -degrees, 1)
     corners = _corners(shape[1] - 1, shape[0] - 1) @ matrix[:, :2].T
     matrix[:, 2] = -corners.min(0)
     width, height = np.rint(np.ptp(corners, axis=0)).astype(int).tolist()

@@ -38,9 +38,9 @@ class Levelled:
         return float(np.hypot(*self.matrix[0, :2]))
 
 
-def level_page(marks: Marks, quarter_turns: int, x_height: float | None = None) -> Levelled:
-    """`x_height` is in the picture's pixels, if known."""
-    matrix, size = turning(marks.mask.shape, _skew(marks.mask, 90 * quarter_turns))
+def level_page(marks: Marks, degrees: float, x_height: float | None = None) -> Levelled:
+    """`degrees` is the clockwise turn. `x_height` is in the picture's pixels, if known."""
+    matrix, size = turning(marks.mask.shape, degrees)
     darkness = remove_ruling(cv2.warpAffine(marks.darkness, matrix, size, flags=cv2.INTER_CUBIC), marks.pen)
     mask = ink_mask(darkness, marks.pen, marks.floor)
     matrix[:, 2] -= matrix[:, :2] @ marks.corner
@@ -63,12 +63,14 @@ def level_page(marks: Marks, quarter_turns: int, x_height: float | None = None) 
     )
 
 
-def _skew(mask: Array, around: float) -> float:
+def find_skew(mask: Array, around: float) -> float:
     """The clockwise turn, near `around` degrees, that gathers the ink into the fewest rows."""
     y, x = np.nonzero(mask)
     if not len(x):
         return around
-    chosen = np.random.default_rng(0).integers(len(x), size=MOST_SKEW_POINTS)
+    labels, stats = blots(mask)
+    say = stats[labels[y, x], cv2.CC_STAT_AREA] ** -0.5  # Or one printed border would outvote the writing.
+    chosen = np.random.default_rng(0).choice(len(x), MOST_SKEW_POINTS, p=say / say.sum())
     x, y, band = x[chosen], y[chosen], max(mask.shape) / 400
 
     def gathering(tilt: float) -> float:

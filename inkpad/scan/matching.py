@@ -13,22 +13,26 @@ from inkpad.style.alphabet import OTHER
 
 # Costs are in nats.
 STEP_COSTS = (0.0, 0.0, 4.0, 9.0)  # To stay, to go on, to miss half a letter or a space, to miss a whole letter.
-MISSED_WORD, JUMP = 8.0, 14.0  # To pass over one word of the transcript; to go anywhere in it.
+MISSED_WORD, JUMP = 10.0, 24.0  # To pass over one word of the transcript; to go anywhere in it.
 STRAY = 2.5  # For each frame of writing that is not in the transcript.
 INNER_SPACE, OTHER_CASE, UNKNOWN = 1.5, 1.5, 1.0  # For each frame.
-WORST_FRAME = -7.0
-LEAST_WORD_CONFIDENCE, LEAST_LONE_CONFIDENCE = -2.8, -1.0  # The second for a word found away from its neighbours.
+MISREAD = 5.0  # The most that a frame of a letter costs, beyond the likeliest letter's.
+LEAST_CONFIDENCE = -6.0
+LEAST_WORD_CONFIDENCE, LEAST_LONE_CONFIDENCE = -2.8, -0.7  # The second for a word found away from its neighbours.
 AMISS_BESIDE = 1.0
+VOUCHED = 10  # Times as dear, to pass over a word that a person says is there.
+CHANCE_LETTERS = 5
 NEW_LETTER = 2.0  # In a guess, so that a flicker is not a letter.
+GAP = 2 * (OTHER + 1)  # The column of `_emissions` after the halves of each token.
 BLANK = -0.02  # A frame this sure to be space is worth keeping only beside ink.
 
 
 @dataclass(frozen=True, eq=False)
 class FoundWord:
     text: str
+    place: int  # Among the transcript's words.
     spans: Array  # (characters, 2) first frame and the one after the last; equal for one that was not found
     confidence: Array  # (characters,) log probability
-    in_order: bool  # It is beside a word that it is beside in the transcript.
 
 
 def guess_text(scores: Array) -> str:
@@ -49,10 +53,11 @@ def guess_text(scores: Array) -> str:
     return " ".join("".join(" " if s >= SPACE else alphabet.CHARACTERS[s // 2] * (s % 2) for s in entered).split())
 
 
-def match_words(lines: Sequence[Array], words: Sequence[str]) -> list[list[FoundWord]]:
+def match_words(lines: Sequence[Array], words: Sequence[str], *, vouched: bool = False) -> list[list[FoundWord]]:
     """The words found on each line, given its (frames, CLASSES) scores.
 
-    Ink that is no word of the transcript is stepped over, and so are words that are not on the page.
+    Ink that is no word of the transcript is stepped over, and so are words that are not on the page. If a person has
+    `vouched` for the words, they are placed however badly they read.
     """
     found: list[list[FoundWord]] = [[] for _ in lines]
     if not lines or not words:
@@ -62,36 +67,50 @@ def match_words(lines: Sequence[Array], words: Sequence[str]) -> list[list[Found
     scores = np.concatenate([own[kept] for own, kept in zip(lines, frames, strict=True)])
     tokens = [alphabet.tokens("".join(spelling.bases(character)[0] for character in word)) for word in words]
     # Each word is its letters' halves and then a gap.
-    gap = 2 * (OTHER + 1)
-    columns = np.concatenate([[gap], *(np.append(2 * own[:, None] + np.arange(2), gap) for own in tokens)])
-    gaps = np.flatnonzero(columns == gap)
-    emission = _emissions(scores)
-    emission[geometry.runs(line_of)[0], :gap] = -np.inf
-    path = _best_path(emission, columns, gaps)
-    word_of = np.where(columns[path] == gap, -1, np.searchsorted(gaps, path) - 1)
-    visits = [(start, stop) for start, stop in zip(*geometry.runs(word_of), strict=True) if word_of[start] >= 0]
-    # A word that is met twice was written once, and the worse match is something that looks like it.
-    fit = np.cumsum(np.append(0, emission[np.arange(len(path)), columns[path]] - emission[:, gap]))
-    visits = sorted(
-        {word_of[own[0]]: own for own in sorted(visits, key=lambda own: fit[own[1]] - fit[own[0]])}.values()
-    )
-    follows = np.diff([-9, *(word_of[start] for start, _ in visits), -9]) == 1
+    columns = np.concatenate([[GAP], *(np.append(2 * own[:, None] + np.arange(2), GAP) for own in tokens)])
+    gaps, emission = np.flatnonzero(columns == GAP), _emissions(scores)
+    emission[geometry.runs(line_of)[0], :GAP] = -np.inf
+    path = _best_path(emission, columns, gaps, VOUCHED if vouched else 1)
+    word_of = np.where(columns[path] == GAP, -1, np.searchsorted(gaps, path) - 1)
     unexplained = np.append((word_of < 0) * (1 - np.exp(scores[:, SPACE])), 0)
-    for (start, stop), in_order in zip(visits, follows[:-1] | follows[1:] | (len(words) == 1), strict=True):
-        word = word_of[start]
-        letter = (path[start:stop] - gaps[word] - 1) // 2
-        confidence = _confidence(scores[start:stop], tokens[word], letter)
-        if confidence.mean() > (LEAST_WORD_CONFIDENCE if in_order else LEAST_LONE_CONFIDENCE):
-            edges = np.searchsorted(letter, np.arange(len(tokens[word]) + 1))
+    visits: list[tuple[int, FoundWord]] = []
+    for start, stop in zip(*geometry.runs(word_of), strict=True):
+        if (place := int(word_of[start])) < 0:
+            continue
+        letter = (path[start:stop] - gaps[place] - 1) // 2
+        confidence = _confidence(scores[start:stop], tokens[place], letter)
+        if vouched or confidence.mean() > LEAST_WORD_CONFIDENCE:
+            edges = np.searchsorted(letter, np.arange(len(confidence) + 1))
             # A letter beside one that is missing may hold its ink, and one beside stray ink may have lost some.
             before, after = unexplained[max(start - 3, 0) : start].sum(), unexplained[stop : stop + 3].sum()
-            missing = (np.diff(edges) == 0) & alphabet.LETTERS[tokens[word]]
+            missing = (np.diff(edges) == 0) & alphabet.LETTERS[tokens[place]]
             amiss = np.concatenate([[before > 2.5], missing, [after > 2.5]])
             confidence -= AMISS_BESIDE * (amiss[:-2] | amiss[2:])
             edges = np.append(frame_of[start:stop], frame_of[stop - 1] + 1)[edges]
             spans = np.column_stack([edges[:-1], edges[1:]])
-            found[line_of[start]].append(FoundWord(words[word], spans, confidence, bool(in_order)))
-    return found
+            visits.append((line_of[start], FoundWord(words[place], place, spans, confidence)))
+    # A word that is met twice was written once, and the worse match is something like it, such as a false start.
+    best = {word.place: word for _, word in sorted(visits, key=lambda visit: visit[1].confidence.mean())}
+    visits = [(line, word) for line, word in visits if best[word.place] is word]
+    in_order = beside_neighbours([word for _, word in visits]) | (len(words) == 1) | vouched
+    for (line, word), ordered in zip(visits, in_order, strict=True):
+        if ordered or (len(word.text) > 2 and word.confidence.min() > LEAST_LONE_CONFIDENCE):
+            found[line].append(word)
+    return [own if vouched or _explains(own, scores) else [] for own, scores in zip(found, lines, strict=True)]
+
+
+def beside_neighbours(words: Sequence[FoundWord]) -> Array:
+    """(words,) whether each was found next to a word that it is next to in the transcript, or next but one."""
+    steps = np.diff([-9, *(word.place for word in words), -9])
+    follows = (steps == 1) | (steps == 2)
+    return follows[:-1] | follows[1:]
+
+
+def _explains(words: Sequence[FoundWord], scores: Array) -> bool:
+    """A short word or two can be seen in any heading or drawing."""
+    inked = 1 - np.exp(scores[:, SPACE])
+    covered = sum(inked[word.spans[0, 0] : word.spans[-1, 1]].sum() for word in words)
+    return bool(sum(len(word.text) for word in words) > CHANCE_LETTERS or covered > inked.sum() / 2)
 
 
 def likely_part(words: Sequence[str], guess: str) -> Sequence[str]:
@@ -114,22 +133,23 @@ def _worth_keeping(scores: Array) -> Array:
 
 
 def _emissions(scores: Array) -> Array:
-    """(frames, 2 * (OTHER + 1) + 1): the halves of each token, then a gap between words."""
+    """(frames, GAP + 1): the halves of each token, then a gap between words."""
     halves = scores[:, :SPACE].reshape(len(scores), OTHER, 2)
     best = halves.max((1, 2))
     halves = np.maximum(halves, halves[:, alphabet.tokens(alphabet.CHARACTERS.swapcase())] - OTHER_CASE)
     letters = np.column_stack([halves.reshape(len(scores), -1), best - UNKNOWN, best - UNKNOWN])
-    letters = np.maximum(letters, np.maximum(scores[:, SPACE, None] - INNER_SPACE, WORST_FRAME))
+    letters = np.maximum(letters, np.maximum(scores[:, SPACE] - INNER_SPACE, best - MISREAD)[:, None])
     # Neat writing can be taken for print, and a tangle for a crossing-out, so neither is passed over for nothing.
     gap = np.maximum(scores[:, SPACE], np.maximum(scores[:, SPACE + 1 :].max(1) - STRAY / 2, best - STRAY))
     return np.column_stack([letters, gap])
 
 
-def _best_path(emission: Array, columns: Array, gaps: Array) -> Array:
+def _best_path(emission: Array, columns: Array, gaps: Array, reluctance: float) -> Array:
     """(frames,) states, by Viterbi. A state emits its column of `emission`."""
     missed, jumped = len(STEP_COSTS), len(STEP_COSTS) + 1
+    missing, jumping = reluctance * MISSED_WORD, reluctance * JUMP
     best = np.full(len(columns), -np.inf, np.float32)
-    best[gaps], best[0] = -MISSED_WORD, 0
+    best[gaps], best[0] = -missing, 0
     moves, leaders = np.zeros((len(emission), len(columns)), np.int8), np.zeros(len(emission), np.int64)
     for frame, move in enumerate(moves):
         arrival, resting = best.copy(), best[gaps]
@@ -138,11 +158,11 @@ def _best_path(emission: Array, columns: Array, gaps: Array) -> Array:
             np.putmask(move[step:], way > arrival[step:], step)
             np.maximum(arrival[step:], way, out=arrival[step:])
         leaders[frame] = gaps[resting.argmax()]
-        for kind, way in ((missed, np.append(-np.inf, resting[:-1] - MISSED_WORD)), (jumped, resting.max() - JUMP)):
+        for kind, way in ((missed, np.append(-np.inf, resting[:-1] - missing)), (jumped, resting.max() - jumping)):
             move[gaps[way > arrival[gaps]]] = kind
             arrival[gaps] = np.maximum(arrival[gaps], way)
         best = arrival + emission[frame, columns]
-    best[-1] += MISSED_WORD
+    best[-1] += missing
     state, path = int(gaps[best[gaps].argmax()]), np.zeros(len(emission), np.int64)
     for frame in range(len(emission) - 1, -1, -1):
         path[frame], kind = state, int(moves[frame, state])
@@ -159,4 +179,4 @@ def _confidence(scores: Array, tokens: Array, letter: Array) -> Array:
     weight = 1.05 - np.exp(scores[:, SPACE])
     # Probabilities are averaged, not their logs: the frames at a letter's edges are always in doubt.
     mean = np.bincount(letter, own, len(tokens)) / (np.bincount(letter, weight, len(tokens)) + 1e-6)
-    return np.log(mean + np.exp(WORST_FRAME + 1))
+    return np.log(mean + np.exp(LEAST_CONFIDENCE))

@@ -10,7 +10,7 @@ from inkpad.errors import InkError
 from inkpad.ink.ink import Array
 from inkpad.runtime.models import Models
 from inkpad.scan.cleaning import Marks, find_marks
-from inkpad.scan.levelling import Levelled, level_page, size_and_slant
+from inkpad.scan.levelling import Levelled, find_skew, level_page, size_and_slant
 from inkpad.scan.matching import guess_text
 from inkpad.scan.pictures import Picture
 from inkpad.scan.skeleton import Edge, centre_lines
@@ -23,6 +23,7 @@ CHANCE_FRAMES, CHANCE_SHARE = 4, 0.03  # Among many marks, a few look like lette
 PLAIN, LEGIBLE = 0.74, 0.27  # Mean sureness at which no other way up is tried; and below which it is not writing.
 TRIAL_REACH = 14  # x-heights. Other ways up and other sizes are tried on only this much around the best line.
 SIZE_TOLERANCE = 1.35  # A first guess at the x-height that was further out than this is made again.
+TILT_TOLERANCE = 3.0  # Degrees, likewise, once the writing has been told from the artwork.
 USUAL_X_HEIGHT_MM, X_HEIGHTS_MM = 2.8, (1.0, 12.0)  # A picture's stated scale is believed only within this range.
 
 
@@ -59,7 +60,7 @@ class Page:
 class _Attempt:
     levelled: Levelled
     readings: list[Reading]
-    quarter_turns: int
+    degrees: float
 
     @property
     def x_height(self) -> float:
@@ -98,25 +99,26 @@ def read_page(picture: Picture, models: Models) -> Page:
 def _best_attempt(marks: Marks, picture: Picture, models: Models) -> _Attempt:
     """The way up, and the size, at which the page reads best."""
 
-    def attempt(part: Marks, quarter_turns: int, x_height: float | None = None) -> _Attempt:
-        levelled = level_page(part, quarter_turns, x_height)
-        return _Attempt(levelled, read_lines(levelled, models), quarter_turns)
+    def attempt(part: Marks, degrees: float, x_height: float | None = None) -> _Attempt:
+        levelled = level_page(part, degrees, x_height)
+        return _Attempt(levelled, read_lines(levelled, models), degrees)
 
-    best = attempt(marks, 0)
+    best = attempt(marks, find_skew(marks.mask, 0))
     if not best.readings:
         raise InkError(f"no handwriting was found in {picture.name}: it is blank, or its writing is too faint")
     if best.sureness < PLAIN:
         guess, track = best.levelled.x_height / best.levelled.scale, max(best.readings, key=_sure_frames).track
         middle = best.levelled.to_picture @ [np.median(track.x), np.median(track.y), 1]
-        part = marks.around(
-            np.clip(middle, marks.corner, np.add(marks.corner, marks.mask.shape[::-1]) - 1),
-            np.full(2, TRIAL_REACH * guess),
-        )
-        ways = [(0, None), (1, None), (2, None), (3, None), (0, guess / 2), (0, guess * 2)]
+        middle = np.clip(middle, marks.corner, np.add(marks.corner, marks.mask.shape[::-1]) - 1)
+        part, sideways = marks.around(middle, np.full(2, TRIAL_REACH * guess)), find_skew(marks.mask, 90)
+        ways: list[tuple[float, float | None]] = [(best.degrees, size) for size in (None, guess / 2, guess * 2)]
+        ways += [(degrees, None) for degrees in (best.degrees + 180, sideways, sideways + 180)]
         if (way := max(ways, key=lambda way: attempt(part, *way).sureness)) != ways[0]:
             best = max(best, attempt(marks, *way), key=lambda tried: tried.sureness)
-    if abs(np.log(best.x_height / best.levelled.x_height)) > np.log(SIZE_TOLERANCE):
-        best = attempt(marks, best.quarter_turns, best.x_height / best.levelled.scale)
+    tilt = find_skew(without_clutter(best.levelled, best.readings).mask, 0)
+    if abs(np.log(best.x_height / best.levelled.x_height)) > np.log(SIZE_TOLERANCE) or abs(tilt) > TILT_TOLERANCE:
+        again = attempt(marks, best.degrees + tilt, best.x_height / best.levelled.scale)
+        best = again if again.sureness > 0.9 * best.sureness else best
     return best
 
 
@@ -128,7 +130,7 @@ def _check_legible(best: _Attempt, picture: Picture) -> None:
     if best.sureness < LEGIBLE:
         raise _no_writing(picture)
     if best.x_height / best.levelled.scale < LEAST_X_HEIGHT:
-        raise _too_small(picture)
+        raise _too_small(picture) if best.sureness > 2 * LEGIBLE else _no_writing(picture)
     if best.levelled.pen > BROADEST_PEN * best.x_height:
         raise InkError(f"{picture.name} is too blurred to trace, or its pen is too broad; take a sharper picture")
 

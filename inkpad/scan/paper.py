@@ -1,5 +1,6 @@
 """From picture files and their transcript to samples of ink."""
 
+import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -8,7 +9,7 @@ from inkpad.files import PathLike
 from inkpad.ink.ink import Sample
 from inkpad.runtime.models import Models
 from inkpad.scan.framing import flatten
-from inkpad.scan.matching import FoundWord, likely_part, match_words
+from inkpad.scan.matching import FoundWord, beside_neighbours, likely_part, match_words
 from inkpad.scan.page import Page, read_page
 from inkpad.scan.pictures import Picture, open_pictures
 from inkpad.scan.sheet import find_sheet
@@ -75,7 +76,9 @@ def find_words(page: Page, transcript: str) -> list[list[FoundWord]]:
     words = likely_part(transcript_words(transcript), page.guess)
     found = match_words([line.reading.scores for line in page.lines], words)
     # Any two texts share some words, but not one after another.
-    agreeing = sum((word.confidence > PLAIN_LETTER).sum() for own in found for word in own if word.in_order)
+    every = [word for own in found for word in own]
+    in_order = itertools.compress(every, beside_neighbours(every) | (len(words) == 1))
+    agreeing = sum((word.confidence > PLAIN_LETTER).sum() for word in in_order)
     if agreeing <= LEAST_AGREEMENT * min(len("".join(words)), len("".join(page.guess.split()))):
         seems = " ".join(page.guess.split())[:60]
         raise InkError(f"the transcript does not match {page.name}, which looks more like {seems!r}")

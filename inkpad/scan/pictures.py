@@ -34,6 +34,10 @@ def is_picture(path: PathLike) -> bool:
     return Path(path).suffix.lower() in SUFFIXES
 
 
+def read_transcript(path: PathLike) -> str:
+    return files.decode(files.read_bytes(path, files.MEGABYTE), str(path))
+
+
 def open_pictures(path: PathLike) -> Iterator[Picture]:
     """Each page of the file, upright by its EXIF."""
     content = files.read_bytes(path, MOST_BYTES)

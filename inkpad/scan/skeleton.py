@@ -10,7 +10,8 @@ from skimage.morphology import skeletonize
 
 from inkpad.ink.ink import Array
 
-SPUR = 1.0  # A dead end shorter than this many times the ink's half width at its root is a bump in the outline.
+SPUR = 0.4  # A dead end shorter than this many times the ink's half width at its root is a bump in the outline.
+TIP_POINTS, TIP = 6, 0.7  # A line's end heads as this many points do, and stops this many half widths inside the ink.
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +37,11 @@ def centre_lines(mask: Array) -> list[Edge]:
     for chain in _chains(skeletonize(mask.view(bool))):  # type: ignore[no-untyped-call]
         y, x = np.divmod(chain, mask.shape[1])
         edges.append(Edge(np.column_stack([x - 1.0, y - 1.0, radius[chain] - 0.5]), chain[0], chain[-1]))
-    return [replace(edge, points=smoothed(edge.points, 1.2)) for edge in _merged(_without_spurs(edges))]
+    edges = _merged(_without_spurs(edges))
+    degree = degrees(edges)
+    for _ in range(2):
+        edges = [(_to_the_tip(edge, mask[1:-1, 1:-1]) if degree[edge.last] == 1 else edge).reversed() for edge in edges]
+    return [replace(edge, points=smoothed(edge.points, 1.2)) for edge in edges]
 
 
 def degrees(edges: list[Edge]) -> Counter[int]:
@@ -86,6 +91,17 @@ def _without_spurs(edges: list[Edge]) -> list[Edge]:
         elif not (short and edge.first == edge.last and degree[edge.first] > 2):
             kept.append(edge)
     return kept
+
+
+def _to_the_tip(edge: Edge, mask: Array) -> Edge:
+    """Thinning eats into a line's end, most of all where it tapers."""
+    if len(edge.points) < TIP_POINTS:
+        return edge
+    heading = edge.xy[-1] - edge.xy[-TIP_POINTS]
+    ray = edge.points[-1] + np.arange(1, 2 * TIP_POINTS)[:, None] * np.append(heading / np.hypot(*heading), 0)
+    inked = ndimage.map_coordinates(mask, ray[:, 1::-1].T, order=0)
+    beyond = int(np.argmin(np.append(inked, 0)) - TIP * edge.points[-1, 2])
+    return replace(edge, points=np.vstack([edge.points, ray[: max(beyond, 0)]]))
 
 
 def _merged(edges: list[Edge]) -> list[Edge]:

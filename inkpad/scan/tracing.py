@@ -12,10 +12,9 @@ from inkpad.scan.routing import route
 from inkpad.scan.skeleton import centre_lines
 from inkpad.scan.stretches import SAID, Stretch
 from inkpad.scan.strips import FRAME, PROGRESS, TO_MIDDLE, X_HEIGHT
-from inkpad.scan.strokes import draw_strokes, label_points
-from inkpad.style.extraction import LETTER_CHANNEL
+from inkpad.scan.strokes import draw_stroke, label_points
+from inkpad.style.extraction import DOUBT_CHANNEL, LETTER_CHANNEL
 
-DOUBT_CHANNEL = "DOUBT"
 WORD_REACH = 0.5  # x-heights beyond a word's frames at which the middle of one of its letters may be said to lie.
 MOST_STRETCHES = 40  # For each letter. More is a blot or a drawing.
 MOST_AT_ONCE = 120  # Stretches routed together, since the work grows with their cube.
@@ -28,7 +27,7 @@ def trace_line(page: Page, line: Line, words: Sequence[FoundWord]) -> Sample | N
     strokes: list[Array] = []
     texts: list[str] = []
     for word, stretches in zip(words, _by_word(line.stretches, words), strict=True):
-        if 0 < len(stretches) <= MOST_STRETCHES * len(word.text) and (own := _trace_word(page, line, word, stretches)):
+        if 0 < len(stretches) <= MOST_STRETCHES * len(word.text) and (own := _trace_word(line, word, stretches)):
             strokes += [np.add(stroke, [0, 0, len("".join(texts)), 0]) for stroke in own]
             texts.append(word.text)
     if not strokes:
@@ -40,7 +39,7 @@ def trace_line(page: Page, line: Line, words: Sequence[FoundWord]) -> Sample | N
 
 def trace_verbatim(page: Page, text: str) -> Sample:
     """All the ink of a page, flourishes too, to be kept as it is under the name `text`."""
-    strokes = [stroke[:, :2] for line in page.lines for stroke in _strokes(page, line, line.stretches)]
+    strokes = [stroke[:, :2] for line in page.lines for stroke in _strokes(line, line.stretches)]
     strokes += [edge.xy for edge in (*page.strays, *centre_lines(page.clutter))]
     track = max(page.lines, key=lambda line: line.reading.sureness.sum()).reading.track
     guides = Guides(float(track.y.mean() + track.x_height / 2) * page.pixel_mm, track.x_height * page.pixel_mm)
@@ -63,18 +62,18 @@ def _by_word(stretches: Sequence[Stretch], words: Sequence[FoundWord]) -> list[l
     return shares
 
 
-def _strokes(page: Page, line: Line, stretches: Sequence[Stretch]) -> list[Array]:
+def _strokes(line: Line, stretches: Sequence[Stretch]) -> list[Array]:
     x_height, ordered = line.reading.track.x_height, sorted(stretches, key=_middle)
     batches = (ordered[start : start + MOST_AT_ONCE] for start in range(0, len(ordered), MOST_AT_ONCE))
     chains = [chain for batch in batches for chain in route(batch, x_height)]
     chains.sort(key=lambda chain: _middle(chain[0]))
-    return draw_strokes(chains, x_height, page.levelled.pen)
+    return [draw_stroke(chain, x_height) for chain in chains]
 
 
-def _trace_word(page: Page, line: Line, word: FoundWord, stretches: Sequence[Stretch]) -> list[Array]:
+def _trace_word(line: Line, word: FoundWord, stretches: Sequence[Stretch]) -> list[Array]:
     """(points, 4) strokes in writing order: x, y, letter, doubt."""
     present, ordered = np.flatnonzero(word.spans[:, 1] > word.spans[:, 0]), []
-    for stroke in _strokes(page, line, stretches):
+    for stroke in _strokes(line, stretches):
         letters = present[label_points(stroke, word.spans[present])]
         character, xy = word.text[letters[0]], stroke[:, :2]
         if (

@@ -23,6 +23,7 @@ class HandsScreen(ChooseHand):
             row,
             ("Bank a new hand", lambda: self._instead(capture.new_hand)),
             ("Learn from a picture or ink file", lambda: self._instead(opening.choose_ink)),
+            ("Print a sheet to fill in", lambda: opening.print_sheet(self.app)),
             ("Restore or import a hand", lambda: self._instead(opening.choose_hand_file)),
         )
 

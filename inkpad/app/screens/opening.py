@@ -14,6 +14,7 @@ from inkpad.hand import store
 from inkpad.hand.hand import Enrolment, Hand
 from inkpad.ink import reading
 from inkpad.ink.ink import Sample
+from inkpad.scan import pictures
 from inkpad.workflows import drafts
 
 if TYPE_CHECKING:
@@ -30,6 +31,10 @@ def open_file(app: "App", path: Path) -> None:
         _import_hand(app, path)
     elif suffix in reading.SUFFIXES:
         app.work("Reading the ink…", lambda: reading.read_samples(path), lambda samples: _label(app, samples))
+    elif suffix in pictures.SUFFIXES:
+        from inkpad.app.screens import review
+
+        review.open_picture(app, path)
     elif suffix == drafts.SUFFIX:
         editor.open_draft(app, path)
     elif suffix in editor.TEXT_SUFFIXES:
@@ -45,7 +50,14 @@ def choose_hand_file(app: "App") -> None:
 
 
 def choose_ink(app: "App") -> None:
-    app.show(Browser(app, "Which picture or ink file?", app.open_file, reading.SUFFIXES))
+    app.show(Browser(app, "Which picture or ink file?", app.open_file, (*pictures.SUFFIXES, *reading.SUFFIXES)))
+
+
+def print_sheet(app: "App") -> None:
+    from inkpad.app.screens.printing import print_document
+    from inkpad.scan import sheet
+
+    print_document(app, len(sheet.PAGES), lambda: sheet.sheet_pdf("a4"))
 
 
 def _import_hand(app: "App", path: Path) -> None:
