@@ -50,7 +50,7 @@ def test_a_replayed_pen_becomes_a_hand_that_types_a_pdf(driver):
     assert saved_text() == ["Happy", "birthday!", "With", "love"]
 
 
-def test_the_same_card_by_one_switch(driver, mine):
+def test_the_same_card_by_one_switch(driver, mine, spooler):
     driver.app.use(mine)
     for _ in range(3):
         driver.press_switch()
@@ -59,6 +59,8 @@ def test_the_same_card_by_one_switch(driver, mine):
     driver.scan_to("Back", "Write a letter", "key h", "key a", "key word Happy", "key b", "key word birthday", "key !")
     driver.scan_to("key Enter", "key w", "key word With", "key l", "key word love", "Save", "PDF", "Save here")
     assert saved_text() == ["Happy", "birthday!", "With", "love"]
+    driver.scan_to("Back", "Write a card", "birthday", "key l", "key word Love", "Print", "Print it")
+    assert sorted(spooler.texts()[0].split()) == ["Happy", "Love", "birthday!"]
 
 
 def test_a_draft_survives_a_kill(x_server, tmp_path):
