@@ -96,7 +96,9 @@ def load_config(path: Path) -> Config:
             raise SettingError(f"in {path}, `{key}` is wrong: {error}") from None
 
     try:
-        settings = msgspec.toml.decode(files.decode(files.read_bytes(path, files.MEGABYTE), str(path)), type=Settings)
+        settings = msgspec.toml.decode(
+            files.decode(files.read_bytes(path, files.MEGABYTE), str(path)), type=Settings, strict=False
+        )
     except (msgspec.MsgspecError, RecursionError) as error:
         advice = "; `inkpad kiosk pin` makes one" if "pin`" in str(error) else ""
         raise SettingError(f"cannot use {path}: {str(error).replace('`$.', '`')}{advice}") from None
