@@ -77,7 +77,7 @@ def blended_ink(writers: list[Writer], traits: tuple[float, float, float]) -> li
     ]
     chosen = [writers[index] for index in np.argsort(costs)[:BLENDED]]
     habits = Habits(*np.mean([astuple(writer.habits) for writer in chosen], axis=0).tolist())
-    habits = replace(habits, word_gap=min(habits.word_gap, habits.letter_gap + 1.1))
+    habits = replace(habits, word_gap=min(habits.word_gap, habits.letter_gap + 1.25))
     blend, average = (np.mean([writer.vector for writer in group], axis=0) for group in (chosen, writers))
     style = make_style(average + EXAGGERATION * (blend - average), habits, current_models())
     return source_ink(style, NEATNESS, current_models())

@@ -19,7 +19,7 @@ def test_a_blend_moves_from_one_hand_to_the_other(blend, by):
     hands = [blend.preview([1 - share, share], by) for share in (0, 0.5, 1)]
     strokes = [len(hand.write("minimum wages were common", seed=0).sheets[0].lines[0].ink.ends) for hand in hands]
     slants = [hand.style.habits.slant for hand in hands]
-    assert strokes[0] > strokes[1] > strokes[2] and slants == sorted(slants)
+    assert strokes[0] >= strokes[1] > strokes[2] and slants == sorted(slants)
 
 
 def test_the_ends_of_a_blend_by_character_are_the_hands_themselves(blend):

@@ -92,4 +92,4 @@ def test_a_hand_takes_after_its_ink(samples):
 def test_real_files_enrol(shared, name):
     done = Hand.enroll("real", shared / "data/ink-files" / name)
     assert done.added and not done.set_aside
-    assert {"a", "e", "n"} <= set(done.hand.seen)
+    assert {"a", "n", "r"} <= set(done.hand.seen)

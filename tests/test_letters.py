@@ -1,13 +1,16 @@
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 import pytest
 
 from inkpad import Ink
+from inkpad.style import flaws
 from inkpad.style.alphabet import tokens
 from inkpad.style.cutting import cut_letters
 from inkpad.style.drawings import draw
 from inkpad.style.glyphs import Shapes
+from inkpad.style.seams import find_seams
 from inkpad.style.tails import find_tails
 from inkpad.style.trace import POINTS_PER_FRAME, trace_ink
 from inkpad.synthesis import joining
@@ -57,6 +60,49 @@ def test_tails_are_cut_to_the_writers_join_or_drawn_in(tailed):
 
 def test_joined_letters_meet_and_make_one_stroke(tailed):
     letters = joining.shorten_tails(tailed, np.array([False, True]), longest_link=2.0)
-    placed = joining.place(letters, np.full(2, 0.3), np.array([True, False]))
+    placed = joining.place(letters, np.full(2, 0.3), 0.3, np.array([True, False]))
     assert placed.points[0, -1] == pytest.approx(placed.points[1, 0], abs=1e-5)
     assert joining.string_together(placed)[1].sum() == 1
+
+
+def glyph(character, path, joined=True):
+    drawn = draw(path)
+    return Shapes(drawn.points.copy(), tokens(character), drawn.pieces, np.array([joined]), np.array([joined - 1]))
+
+
+def test_a_joined_letter_with_a_hump_too_many_or_few_is_flawed():
+    def humps(count):
+        return " ".join(f"{x},0 {x + 0.5},1" for x in range(count)) + f" {count},0 {count + 0.4},.3"
+
+    assert [flaws.flawed(glyph("n", humps(count)))[0] for count in (1, 2, 3)] == [True, False, True]
+    assert [flaws.flawed(glyph("m", humps(count)))[0] for count in (2, 3, 4)] == [True, False, True]
+
+
+@pytest.mark.parametrize(
+    ("character", "path", "broken"),
+    [
+        ("i", "0,1 0,0 | 0,1.5 0,1.45", False),
+        ("i", "0,1.5 0,1.45 | 0,1 0,0", False),
+        ("i", "0,1 0,0 | 0,1.5 0,1.45 | .6,1.5 .6,1.45", True),
+        ("t", "0,1.8 0,0", True),
+        ("!", "0,1.8 0,.5", True),
+        ("t", "0,1.8 0,0 | -.4,1 .4,1", False),
+        ("c", ".4,.9 -.4,.5 .4,0 | 0,1.7 0,1.65", True),
+    ],
+)
+def test_a_lost_or_stolen_mark_breaks_a_letter(character, path, broken):
+    assert flaws.broken(glyph(character, path, joined=False))[0] == broken
+
+
+def test_dots_and_bars_are_put_in_their_place():
+    paths = {"i": "0,1 0,0", "j": "0,1 0,-1 | 1.5,1.5 1.6,1.5", "t": "0,1.8 0,0 | -.4,1 3,1"}
+    mended = flaws.mended(Shapes.join([glyph(*own, joined=False) for own in paths.items()]))
+    assert mended.pieces.tolist() == [2, 2, 2] and not flaws.broken(mended).any()
+    assert mended.points[..., 0].max() < 1
+
+
+def test_cramped_joins_are_drawn_apart():
+    loops = Shapes.join([glyph("e", "0,.4 .3,.8 0,1 -.3,.5 0,0 .1,.05")] * 2)
+    placed = joining.place(replace(loops, joined_in=np.array([False, True])), np.zeros(2), 0.5, np.array([True, False]))
+    assert find_seams(placed).room[0] > 0.35
+    assert placed.points[0, -1] == pytest.approx(placed.points[1, 0], abs=1e-5)

@@ -56,7 +56,7 @@ def test_a_taught_sign_keeps_every_stroke_and_varies(mine):
 
 
 def test_without_guides_a_letter_is_sized_by_what_it_is(mine):
-    hand = teach(teach(mine, "г", [hook()]), "Г", [replace(hook(), ink=Ink(hook().ink.xy * 3, hook().ink.ends))])
+    hand = teach(teach(mine, "г", [hook()]), "Г", [hook()])
     small, capital = (np.ptp(line_of(hand, letter).ink.xy[:, 1]) / Page.size_mm for letter in "гГ")
     assert small == pytest.approx(1, abs=0.2) and capital > 1.4
 

@@ -5,22 +5,24 @@ from pathlib import Path
 
 import click
 
+from inkpad.cli.enroll import trace_pictures
 from inkpad.errors import HandError, InkError
 from inkpad.hand.hand import Hand
 from inkpad.hand.identifying import STRANGER_BELOW, rank_hands
 from inkpad.hand.store import Store
 from inkpad.ink.reading import read_samples
+from inkpad.scan.pictures import is_picture
 
 
 @click.command()
 @click.argument("file", type=Path)
-@click.option("--text", help="What the ink reads, for a file with no labels.")
+@click.option("--text", help="What the writing says, for a picture or a file with no labels.")
 def identify(file: Path, text: str | None) -> None:
-    """Rank your hands (or the demo hands, if you have none) by how like the ink in an InkML or UNIPEN file they are."""
-    samples = read_samples(file, text)
+    """Rank your hands (or the demo hands, if you have none) by how like a file's ink or picture they are."""
+    samples = trace_pictures([file], text) if is_picture(file) else read_samples(file, text)
     if not all(sample.text.strip() for sample in samples):
         raise InkError(f"{file} does not say what it reads; add --text")
-    if not (matches := rank_hands(samples, _stored_hands())):
+    if not (matches := rank_hands(samples, list(_stored_hands()))):
         raise HandError("no hand could be opened")
     for match in matches:
         click.echo(f"{match.likeness:5.2f}  {match.hand.name}")

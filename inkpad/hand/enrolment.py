@@ -13,9 +13,10 @@ from inkpad.runtime.models import Models
 from inkpad.style.extraction import LETTER_CHANNEL, Row, label_points
 from inkpad.style.learning import learn_style, read_sample
 from inkpad.style.style import Style
+from inkpad.style.taught import is_taught
 from inkpad.style.tremor import find_tremor, steady
 
-STYLE_VERSION = 2  # Raise it when a change to the code makes stored styles stale.
+STYLE_VERSION = 3  # Raise it when a change to the code makes stored styles stale.
 MOST_LETTERS = 50_000  # In one hand: some thirty pages.
 LEAST_STROKE_POINTS = 5  # Shorter strokes are alike by chance.
 
@@ -145,6 +146,8 @@ def _find_repeats(
     for sample in samples:
         marks = _stroke_marks(sample.ink)
         old = owner[marks[0]] if marks and all(mark in owner for mark in marks) else None
+        if old and old.text != sample.text and (is_taught(sample) or is_taught(old)):
+            old = None  # One shape may well teach two characters, such as a Greek and a Cyrillic letter.
         # A part of something that was set aside gets its own chance.
         if old and (len(old.ink.xy) == len(sample.ink.xy) or learner.fit(old) > -np.inf):
             repeats.append((sample, old))

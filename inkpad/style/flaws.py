@@ -18,12 +18,14 @@ BRIDGED = token_mask("bvw")  # Cut before the flat stroke that leaves them, they
 SHORTEST_BRIDGE, SHORTEST_BAR = 0.12, 0.3
 ONE_DOT = token_mask("ij")
 NO_DOT = token_mask(string.ascii_letters + string.digits) & ~ONE_DOT & ~BARRED
-UNBROKEN = token_mask("|/\\-_()")
+UNBROKEN, IN_TWO = token_mask("|/\\-_().,'"), token_mask('!?:;="')
 SPECK, SPECK_CLEARANCE = 0.6, 0.4
+DOT_ASIDE, WIDEST_DOT, BAR_REACH = 0.35, 0.45, 0.95
 DOT_ABOVE = "\u0307"
 # A join that is cut in the wrong place gives one letter a downstroke of the next, and then "n" reads as "m".
-DOWNSTROKES = {"ijlt": (1, 1), "cervo": (1, 2), "nuhy": (2, 2), "w": (2, 3), "m": (3, 3)}
-LEAST_DOWNSTROKE = 0.2
+DOWNSTROKES = {"eijlt": (1, 1), "crvo": (1, 2), "nuhy": (2, 2), "w": (2, 3), "m": (3, 3)}
+LEAST_DOWNSTROKE, MOST_SAG = 0.2, 0.4  # A join that comes from above falls a little before the letter begins.
+ONE_ASCENDER, ASCENDER_TOP = token_mask("bhk"), 1.4
 
 
 def flawed(shapes: Shapes) -> Array:
@@ -44,15 +46,21 @@ def _wrong_humps(shapes: Shapes) -> Array:
         np.maximum(-np.diff(y, axis=1, append=y[:, -1:]), 0) * (np.diff(piece, axis=1, append=-1) == 0) * ~marked
     ).ravel()
     starts, _ = geometry.runs(falls > 0)
-    count = np.bincount(starts // POINTS, np.add.reduceat(falls, starts) > LEAST_DOWNSTROKE, len(shapes))
+    downstroke = np.add.reduceat(falls, starts) > np.where(starts % POINTS, LEAST_DOWNSTROKE, MOST_SAG)
+    count, tall = (
+        np.bincount(starts // POINTS, downstroke & counted, len(shapes))
+        for counted in (True, (y.ravel()[starts] > ASCENDER_TOP) & (piece.ravel()[starts] == 0))
+    )
     least, most = limits[shapes.token].T
     # A bar that was written first, or that loops from the stem, may fall too.
     most = most + (BARRED[shapes.token] & (shapes.pieces == 1))
-    return (shapes.joined_in | shapes.joined_out) & ((count < least) | (count > most))
+    return (shapes.joined_in | shapes.joined_out) & (
+        (count < least) | (count > most) | (ONE_ASCENDER[shapes.token] & (tall > 1))
+    )
 
 
 def broken(shapes: Shapes) -> Array:
-    """An i without exactly one dot, a t with no bar, a line in two parts, or a letter with another's speck."""
+    """An i without exactly one dot, a t with no bar, a sign in too many or few parts, or a letter with another's speck."""
     piece, y = PIECE_OF_POINT[shapes.pieces], shapes.points[..., 1]
     above, specks = np.zeros((2, len(shapes)), np.int64)
     for number in range(shapes.pieces.max()):
@@ -70,12 +78,30 @@ def broken(shapes: Shapes) -> Array:
     return (
         (ONE_DOT[shapes.token] & (above != 1))
         | (NO_DOT[shapes.token] & (specks > 0))
+        | (IN_TWO[shapes.token] & (shapes.pieces != 2))
         | (UNBROKEN[shapes.token] & (shapes.pieces > 1))
         | (BARRED[shapes.token] & (shapes.pieces == 1) & (across < SHORTEST_BAR))
     )
 
 
-def dotted(glyphs: Glyphs) -> Glyphs:
+def mended(glyphs: Glyphs) -> Glyphs:
+    """With each dot and bar in place. One that was flung over the old neighbours would strike through the new ones."""
+    glyphs, half = _dotted(glyphs), POINTS // 2
+    points, (stem, mark) = glyphs.points, np.split(glyphs.points, 2, axis=1)
+    loose = (glyphs.pieces == 2) & (glyphs.exit_piece < 1)
+    nearest = np.abs(stem[..., 1] - mark[..., 1].mean(1, keepdims=True)).argmin(1)
+    aside = mark[..., 0] - stem[np.arange(len(stem)), nearest, :1]
+    left, right = aside.min(1, keepdims=True), aside.max(1, keepdims=True)
+    dots = loose & ONE_DOT[glyphs.token] & (mark[..., 1].min(1) > stem[..., 1].max(1))
+    bars = loose & BARRED[glyphs.token] & (np.ptp(mark[..., 0], axis=1) > np.ptp(mark[..., 1], axis=1))
+    middle = (left + right) / 2
+    dot = middle.clip(-DOT_ASIDE, DOT_ASIDE) + (aside - middle) * WIDEST_DOT / np.maximum(right - left, WIDEST_DOT)
+    bar = aside * BAR_REACH / np.maximum(np.where(aside < 0, -left, right), BAR_REACH)
+    points[:, half:, 0] += np.select([dots[:, None], bars[:, None]], [dot - aside, bar - aside])
+    return glyphs
+
+
+def _dotted(glyphs: Glyphs) -> Glyphs:
     """With a dot over each i and j that has none."""
     points, bare = glyphs.points.copy(), ONE_DOT[glyphs.token] & (glyphs.pieces == 1)
     for index, kept in zip(np.flatnonzero(bare), without_links(glyphs[bare]), strict=True):

@@ -8,9 +8,11 @@ from inkpad.ink.ink import Array
 from inkpad.style.alphabet import EDGE, LETTERS, LOWER_CASE
 from inkpad.style.extraction import Writing
 from inkpad.style.glyphs import Glyphs
+from inkpad.style.seams import find_seams
 from inkpad.style.tails import find_tails
 
 USUAL_COUNT = 4  # The usual value counts as this many of the writer's own measurements.
+ROOM_SHARE, ROOM_RANGE = 0.8, (0.32, 0.7)
 LEAST_LINK, LINK_PERCENTILE = 1.1, 85
 
 
@@ -20,6 +22,7 @@ class Habits:
 
     joining: float  # Log odds that a small letter joins the one before.
     longest_link: float  # The flat part of a join.
+    join_room: float  # The least between the bodies of joined letters. Two short cuts would leave less.
     slant: float
     slant_spread: float
     size_spread: float
@@ -46,6 +49,7 @@ def measure_habits(writing: Writing) -> Habits:
     return Habits(
         joining=float(np.log((joined.sum() + 1) / ((~joined).sum() + 1))),
         longest_link=max(float(np.percentile(np.append(links, 0), LINK_PERCENTILE)), LEAST_LINK),
+        join_room=float(np.clip(ROOM_SHARE * _middle_and_spread(find_seams(glyphs).room, 0.55, 0)[0], *ROOM_RANGE)),
         slant=float(writing.slant.mean()),
         slant_spread=float(np.clip(writing.slant.std(), 0.02, 0.07)),
         size_spread=float(np.clip(np.log(writing.x_height_mm).std() / 2, 0.02, 0.06)),
@@ -53,7 +57,7 @@ def measure_habits(writing: Writing) -> Habits:
         letter_gap=letter_gap,
         letter_gap_spread=min(letter_gap_spread, 0.2),
         # Words must stay unmistakably apart, yet read as one line.
-        word_gap=float(np.clip(word_gap, 1.5 * letter_gap + 0.9, letter_gap + 2)),
+        word_gap=float(np.clip(word_gap, 1.5 * letter_gap + 1.05, letter_gap + 2)),
         word_gap_spread=min(word_gap_spread, 0.35),
         x_height_mm=float(np.median(writing.x_height_mm)),
         lifts_per_word=float((glyphs.pieces - glyphs.joined_in).sum() / max(1, (glyphs.before == EDGE).sum()) - 1),

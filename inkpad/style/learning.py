@@ -14,7 +14,7 @@ from inkpad.style import glyphs as codec
 from inkpad.style.accents import own_accents
 from inkpad.style.drawings import SIGNS, draw
 from inkpad.style.extraction import LEAST_GLYPH_CONFIDENCE, Origin, Row, Writing, cut_sample, standardise
-from inkpad.style.flaws import broken, dotted, flawed
+from inkpad.style.flaws import broken, flawed, mended
 from inkpad.style.glyphs import BATCH, Allographs, Glyphs, Shapes, Strokes
 from inkpad.style.guidelines import Zones
 from inkpad.style.habits import Habits, measure_habits
@@ -135,7 +135,7 @@ def _best_of_each_kind(shapes: Shapes, score: Array, most: int) -> tuple[Array, 
 
 def _own_templates(glyphs: Glyphs, origins: Sequence[Origin], models: Models) -> tuple[Templates, Array]:
     """The templates, and the rows of `glyphs` that they are."""
-    glyphs, doubt = dotted(glyphs), np.array([origin.doubt for origin in origins])
+    glyphs, doubt = mended(glyphs), np.array([origin.doubt for origin in origins])
     quality = judge_glyphs(glyphs, _allographs(models), models) - DOUBT_WEIGHT * doubt
     sound = np.flatnonzero((quality > LEAST_QUALITY) & (doubt <= MOST_DOUBT))
     best, counts = _best_of_each_kind(glyphs[sound], quality[sound], MOST_OWN)

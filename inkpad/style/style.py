@@ -19,6 +19,10 @@ BROKEN_JOIN = 2.2
 JOIN_REWARD = 1.1  # About what a good join pays below, so that mixed hands do not drift towards print.
 HEIGHT_COST, HEADING_COST = 3.0, 1.0
 REPEAT_COST = 2.0
+# A capital that loses its join is malformed. So is a bowl that its entry crosses, and a letter left with a tall tail.
+LOOSE_CAPITAL, LOOSE_BOWL, LOOSE_HEIGHT_COST, LOOSE_HEIGHT = 5.0, 1.5, 6.0, 0.55
+BOWLS, LEAVES_HIGH = alphabet.token_mask("acdgoq"), alphabet.token_mask("bfortvw")
+MOST_RISE = 0.55  # Ends further apart in height would meet only in a kink, so the pen lifts.
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,6 +107,17 @@ class Style:
         return glyphs.encode(self.templates.points, self.templates.pieces)
 
     @cached_property
+    def loose_costs(self) -> tuple[Array, Array]:
+        """(templates,) twice: the cost of leaving its entry joined to nothing, and its exit."""
+        own = self.templates
+        cost = BROKEN_JOIN + LOOSE_CAPITAL * ~alphabet.LOWER_CASE[own.token]
+        tall = (
+            np.maximum(own.points[np.arange(len(own)), own.exit_point, 1] - LOOSE_HEIGHT, 0) * ~LEAVES_HIGH[own.token]
+        )
+        entry, leaving = cost + LOOSE_BOWL * BOWLS[own.token], cost + LOOSE_HEIGHT_COST * tall
+        return (entry * own.joined_in).astype(np.float32), (leaving * own.joined_out).astype(np.float32)
+
+    @cached_property
     def join_scores(self) -> Array:
         """(templates, templates) how well the second follows the first."""
         points, rows, last = self.templates.points, np.arange(len(self.templates)), self.templates.exit_point
@@ -111,8 +126,9 @@ class Style:
         entry, leave = (step / (np.linalg.norm(step, axis=1, keepdims=True) + 1e-6) for step in (entering, leaving))
         rise = np.abs(points[rows, last, 1][:, None] - points[:, 0, 1])
         joined = JOIN_REWARD - HEIGHT_COST * rise - HEADING_COST * (1 - leave @ entry.T)
-        leaves, enters = self.templates.joined_out[:, None], self.templates.joined_in
-        scores = np.where(leaves & enters, joined, np.float32(-BROKEN_JOIN) * (leaves != enters))
+        meets = self.templates.joined_out[:, None] & self.templates.joined_in & (rise < MOST_RISE)
+        loose_entry, loose_exit = self.loose_costs
+        scores = np.where(meets, joined, -loose_exit[:, None] - loose_entry)
         scores[rows, rows] -= REPEAT_COST * self.templates.own
         return scores
 

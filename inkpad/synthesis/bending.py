@@ -9,7 +9,7 @@ from inkpad.runtime.models import Models
 from inkpad.style import alphabet
 from inkpad.style import glyphs as codec
 from inkpad.style.glyphs import Shapes
-from inkpad.style.style import Style
+from inkpad.style.style import MOST_RISE, Style
 from inkpad.synthesis.choosing import may_join
 from inkpad.synthesis.joining import shorten_tails
 
@@ -17,6 +17,7 @@ from inkpad.synthesis.joining import shorten_tails
 TIDYING = (0.0, 0.7)  # How far an own glyph moves towards the writer's usual form of it.
 OWN_VARIATION = (0.35, 0.15)
 ALLOGRAPH_VARIATION = (0.7, 0.3)
+GUIDANCE = (1.7, 0.9)  # Scales the writer vector for small allographs, which the generator bends too timidly.
 # Capitals, digits and signs are rarer and come in many stroke orders, so the whole of a bend can tangle one.
 FORM_TRUST = 0.5
 TANGLE = 0.16  # A change of form this large, in x-heights, is a step towards another stroke order.
@@ -28,7 +29,10 @@ def bend_templates(style: Style, chosen: Array, tokens: Array, noise: Array, nea
     """`tokens` is (letters, 3) and `noise` (letters, VARIATIONS). Letters join only where both templates do."""
     start = style.templates[chosen]
     own = start.own | (start.token == alphabet.OTHER)  # All that is known of a drawn sign is its template.
-    joined_in = start.joined_in & np.roll(start.joined_out, 1) & may_join(tokens)
+    rise = np.abs(start.points[:, 0, 1] - np.roll(start.points[np.arange(len(start)), start.exit_point, 1], 1))
+    joined_in = start.joined_in & np.roll(start.joined_out, 1) & may_join(tokens) & (rise < MOST_RISE)
+    guidance = np.where(~own & alphabet.LOWER_CASE[start.token], np.interp(neatness, (0, 1), GUIDANCE), 1)
+    vectors = np.hstack([np.tile(style.writer, (len(start), 1)), style.writer_character[start.token]])
     joined_out = np.roll(joined_in, -1)
     usual, varied = models.run(
         "generator",
@@ -36,7 +40,7 @@ def bend_templates(style: Style, chosen: Array, tokens: Array, noise: Array, nea
         tokens=tokens,
         pieces=start.pieces,
         flags=np.column_stack([start.joins, joined_in, joined_out, own]),
-        style=np.hstack([np.tile(style.writer, (len(start), 1)), style.writer_character[start.token]]),
+        style=(vectors * guidance[:, None]).astype(np.float32),
         noise=np.ascontiguousarray(noise[:, None]),
     )
     tidying, own_variation, allograph_variation = (

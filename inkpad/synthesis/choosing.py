@@ -4,15 +4,14 @@ import numpy as np
 
 from inkpad.ink.ink import Array
 from inkpad.style.alphabet import CAPITALS, EDGE, LETTERS, LOWER_CASE
-from inkpad.style.style import BROKEN_JOIN, Style
+from inkpad.style.style import Style
 from inkpad.synthesis import chance
 
-QUALITY_WEIGHT = (0.5, 2.8)  # At neatness 0, and at 1.
+QUALITY_WEIGHT = (0.5, 1.6, 6.0)  # At neatness 0, 0.5 and 1, where only the plainest own glyphs beat an allograph.
 SAME_NEIGHBOUR = 0.8
 SAME_PLACE = 0.4  # At the start or end of a word both times, or neither.
 CHANCE = 0.7
 PRINT_WEIGHT = 5.0
-LOOSE_CAPITAL = 7.0  # A capital that has lost its join is malformed, where a small letter only has a tail.
 
 
 def may_join(tokens: Array) -> Array:
@@ -28,19 +27,19 @@ def choose_templates(
     `printed` is (letters,): true for a capital that must be a block capital, even if the writer's own is looped.
     """
     templates = style.templates
-    score = (templates.likelihood + np.interp(neatness, (0, 1), QUALITY_WEIGHT) * templates.quality)[candidates]
+    score = (templates.likelihood + np.interp(neatness, (0, 0.5, 1), QUALITY_WEIGHT) * templates.quality)[candidates]
     score += templates.blockiness[candidates] * (CAPITALS[tokens[:, :1]] | CAPITALS[tokens[:, 2:]])
     score += PRINT_WEIGHT * printed[:, None] * (templates.blockiness - 2 * templates.own)[candidates]
     joinable = may_join(tokens)
-    lost_join = np.where(LOWER_CASE[tokens[:, 1:2]], BROKEN_JOIN, LOOSE_CAPITAL)
+    lost_entry, lost_exit = style.loose_costs
     sides = (
-        (tokens[:, :1], templates.before, templates.joined_in, joinable),
-        (tokens[:, 2:], templates.after, templates.joined_out, np.roll(joinable, -1)),
+        (tokens[:, :1], templates.before, lost_entry, joinable),
+        (tokens[:, 2:], templates.after, lost_exit, np.roll(joinable, -1)),
     )
-    for neighbour, written_beside, joined, allowed in sides:
+    for neighbour, written_beside, loose, allowed in sides:
         beside = written_beside[candidates]
         score += SAME_NEIGHBOUR * (beside == neighbour) - SAME_PLACE * ((beside == EDGE) != (neighbour == EDGE))
-        score -= lost_join * (joined[candidates] & ~allowed[:, None])
+        score -= loose[candidates] * ~allowed[:, None]
     score -= CHANCE * np.log(-np.log(chance.uniform(keys, candidates.shape[1])))
     score = np.where(candidates < 0, -np.inf, score).astype(np.float32)
 

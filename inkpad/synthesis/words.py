@@ -97,9 +97,13 @@ def _write_batch(words: Sequence[str], keys: Array, style: Style, neatness: floa
     gaps = np.maximum(
         style.habits.letter_gap + GAP_SHARE * uneven * style.habits.letter_gap_spread * noise[:, 0], LEAST_GAP
     )
+    # A tail that joins nothing is room enough, and more would split the word.
+    gaps[style.templates.joined_in[chosen] | np.roll(style.templates.joined_out[chosen], 1)] = LEAST_GAP
     gaps[[index for index, part in parts.items() if part.tight]] = 0
     bearings = BOXED_BEARING * ~alphabet.LOWER_CASE[np.stack([token[place == 0], token[np.cumsum(lengths) - 1]])]
-    glyphs, word = _complete(joining.place(letters, gaps, place == 0), word, chosen, parts, noise, style)
+    glyphs, word = _complete(
+        joining.place(letters, gaps, style.habits.join_room, place == 0), word, chosen, parts, noise, style
+    )
     return _finish(glyphs, word, bearings, chance.bell(chance.derive(keys, 0), 4) * uneven, style.habits)
 
 
@@ -136,6 +140,6 @@ def _finish(glyphs: Shapes, word_of_glyph: Array, bearings: Array, wobble: Array
     widths = np.maximum.reduceat(x - outside, starts) + bearings[1]
     xy = np.column_stack([x + slant[word] * (y - 0.5), 0.5 * habits.drift * wobble[word, 2] - y]).astype(np.float32)
     ink, (low, high) = Ink(xy, np.flatnonzero(lifts) + 1), geometry.boxes(xy[:, 0], starts)
-    spaces = bearings[0] + habits.word_gap + GAP_SHARE * habits.word_gap_spread * wobble[:, 3]
+    spaces = bearings[0] + habits.word_gap + GAP_SHARE * habits.word_gap_spread * np.maximum(wobble[:, 3], -1)
     measures = np.column_stack([widths, low, high, spaces]).tolist()
     return [Word(ink.cut(start, stop), *row) for start, stop, row in zip(starts, stops, measures, strict=True)]
