@@ -60,7 +60,7 @@ def _wrong_humps(shapes: Shapes) -> Array:
 
 
 def broken(shapes: Shapes) -> Array:
-    """An i without exactly one dot, a t with no bar, a sign in too many or few parts, or a letter with another's speck."""
+    """An i without one dot, a t with no bar, a sign in too many or few parts, or a letter with a stray speck."""
     piece, y = PIECE_OF_POINT[shapes.pieces], shapes.points[..., 1]
     above, specks = np.zeros((2, len(shapes)), np.int64)
     for number in range(shapes.pieces.max()):
