@@ -92,6 +92,10 @@ def test_one_word_is_enough_and_its_colour_is_kept(run):
     assert red > 170 > 90 > max(green, blue)
 
 
+def test_block_capitals_are_learned_as_capitals_however_they_were_typed():
+    assert texts(traced(page_of("HAPPY BIRTHDAY GRAN"), "Happy birthday Gran")) == ["HAPPY BIRTHDAY GRAN"]
+
+
 def test_print_and_words_that_differ_are_stepped_over():
     image = Image.fromarray(np.pad(page_of(), ((70, 0), (0, 0), (0, 0)), "edge"))
     ImageDraw.Draw(image).text((60, 20), "Greetings from Bath", "black", ImageFont.load_default(44))

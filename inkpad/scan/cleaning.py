@@ -10,7 +10,7 @@ from inkpad.ink.ink import Array
 FIRST_WINDOW = 1 / 30  # Of the longer side: wider than any pen, until the pen has been measured.
 PAPER_WINDOW = 7  # Pen widths. Anything broader is shadow or artwork.
 LEAST_CONTRAST, NOISE_MARGIN = 14, 5  # Ink is darker than both this, of 255, and this many times the paper's grain.
-FAINTEST, WEAKEST_PEAK = 0.15, 0.45  # Shares of the ink's usual darkness: at its edge; somewhere in each mark.
+FAINTEST, WEAKEST_PEAK = 0.08, 0.45  # Shares of the ink's usual darkness: at its edge; somewhere in each mark.
 FAINTEST_DOT = 0.28
 NEIGHBOURHOOD = 12  # Pen widths.
 EDGE = 0.55  # A line ends where it is this share as dark as its middle.
@@ -67,17 +67,17 @@ def ink_mask(darkness: Array, pen: float, floor: float) -> Array:
     edge = cv2.convertScaleAbs(np.minimum(peak, min(int(1.2 * level), 255)), alpha=EDGE)
     mask = ((darkness > edge) & (darkness > max(FAINTEST * level, 0.6 * floor))).view(np.uint8)
     labels, stats = blots(mask)
-    y, x = np.nonzero(mask)
+    y, x = np.divmod(np.flatnonzero(mask.view(bool)), mask.shape[1])
     # Pencil is judged against the marks around it, not against a black heading far away.
     step = int(pen) + 1
     around = np.clip(
-        cv2.dilate(peak[::step, ::step], _square(2 * NEIGHBOURHOOD))[y // step, x // step], level / 2, level
+        cv2.dilate(peak[::step, ::step], _square(2 * NEIGHBOURHOOD))[y // step, x // step], level / 4, level
     )
     share, mark = darkness[y, x] / around * (darkness[y, x] > floor), labels[y, x]
     strong = np.bincount(mark, share > WEAKEST_PEAK, len(stats)) > 0.2 * pen**2
     # A pen barely touches the paper for a dot.
     dots = (stats[:, cv2.CC_STAT_AREA] > 0.25 * pen**2) & (stats[:, cv2.CC_STAT_AREA] < 5 * pen**2)
-    strong |= dots & (np.bincount(mark, share * around > FAINTEST_DOT * level, len(stats)) > 0)
+    strong |= dots & (np.bincount(mark, share > FAINTEST_DOT, len(stats)) > 0)
     return strong.view(np.uint8)[labels]
 
 

@@ -13,6 +13,7 @@ from inkpad.scan.ruling import remove_ruling
 from inkpad.style.guidelines import measure_slant
 
 WORKING_X_HEIGHT = 28  # Pixels: enough for a smooth centre line.
+SMALLEST_X_HEIGHT = 5  # Specks are not blown up further than writing of this size would be.
 MOST_WORKING_PIXELS = 14_000_000
 MOST_SKEW_POINTS = 20_000
 TILT_COST = 0.5  # A word or two can look level at any angle, so the picture's own is preferred.
@@ -38,8 +39,8 @@ class Levelled:
         return float(np.hypot(*self.matrix[0, :2]))
 
 
-def level_page(marks: Marks, degrees: float, x_height: float | None = None) -> Levelled:
-    """`degrees` is the clockwise turn. `x_height` is in the picture's pixels, if known."""
+def level_page(marks: Marks, degrees: float, resize: float) -> Levelled:
+    """`degrees` is the clockwise turn. The writing is taken to be `resize` times as large as it seems."""
     matrix, size = turning(marks.mask.shape, degrees)
     darkness = remove_ruling(cv2.warpAffine(marks.darkness, matrix, size, flags=cv2.INTER_CUBIC), marks.pen)
     mask = ink_mask(darkness, marks.pen, marks.floor)
@@ -48,7 +49,7 @@ def level_page(marks: Marks, degrees: float, x_height: float | None = None) -> L
         return Levelled(darkness, mask, matrix, marks.pen, marks.floor, WORKING_X_HEIGHT, 0)
     pen = pen_width(mask)
     guess, slant = size_and_slant(mask, pen)
-    x_height = x_height or guess
+    x_height = max(resize * guess, SMALLEST_X_HEIGHT)
     left, top, width, height = cv2.boundingRect(mask)
     rim = int(x_height)
     darkness = np.pad(darkness, rim)[top : top + height + 2 * rim, left : left + width + 2 * rim]
@@ -65,7 +66,7 @@ def level_page(marks: Marks, degrees: float, x_height: float | None = None) -> L
 
 def find_skew(mask: Array, around: float) -> float:
     """The clockwise turn, near `around` degrees, that gathers the ink into the fewest rows."""
-    y, x = np.nonzero(mask)
+    y, x = np.nonzero(mask.view(bool))
     if not len(x):
         return around
     labels, stats = blots(mask)

@@ -25,6 +25,8 @@ CHANCE_LETTERS = 5
 NEW_LETTER = 2.0  # In a guess, so that a flicker is not a letter.
 GAP = 2 * (OTHER + 1)  # The column of `_emissions` after the halves of each token.
 BLANK = -0.02  # A frame this sure to be space is worth keeping only beside ink.
+BLOCK_CAPITALS = 1.5  # A word whose letters read this much better as capitals is in them, however it was typed.
+OTHER_CASE_OF = np.append(alphabet.tokens(alphabet.CHARACTERS.swapcase()), OTHER)
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +80,11 @@ def match_words(lines: Sequence[Array], words: Sequence[str], *, vouched: bool =
         if (place := int(word_of[start])) < 0:
             continue
         letter = (path[start:stop] - gaps[place] - 1) // 2
-        confidence = _confidence(scores[start:stop], tokens[place], letter)
+        text, confidence = words[place], _confidence(scores[start:stop], tokens[place], letter)
+        in_capitals = _confidence(scores[start:stop], OTHER_CASE_OF[tokens[place]], letter)
+        small = alphabet.LOWER_CASE[tokens[place]]
+        if text.isascii() and small.sum() > 1 and np.median((in_capitals - confidence)[small]) > BLOCK_CAPITALS:
+            text, confidence = text.upper(), np.where(small, in_capitals, confidence)
         if vouched or confidence.mean() > LEAST_WORD_CONFIDENCE:
             edges = np.searchsorted(letter, np.arange(len(confidence) + 1))
             # A letter beside one that is missing may hold its ink, and one beside stray ink may have lost some.
@@ -88,7 +94,7 @@ def match_words(lines: Sequence[Array], words: Sequence[str], *, vouched: bool =
             confidence -= AMISS_BESIDE * (amiss[:-2] | amiss[2:])
             edges = np.append(frame_of[start:stop], frame_of[stop - 1] + 1)[edges]
             spans = np.column_stack([edges[:-1], edges[1:]])
-            visits.append((line_of[start], FoundWord(words[place], place, spans, confidence)))
+            visits.append((line_of[start], FoundWord(text, place, spans, confidence)))
     # A word that is met twice was written once, and the worse match is something like it, such as a false start.
     best = {word.place: word for _, word in sorted(visits, key=lambda visit: visit[1].confidence.mean())}
     visits = [(line, word) for line, word in visits if best[word.place] is word]
@@ -136,7 +142,7 @@ def _emissions(scores: Array) -> Array:
     """(frames, GAP + 1): the halves of each token, then a gap between words."""
     halves = scores[:, :SPACE].reshape(len(scores), OTHER, 2)
     best = halves.max((1, 2))
-    halves = np.maximum(halves, halves[:, alphabet.tokens(alphabet.CHARACTERS.swapcase())] - OTHER_CASE)
+    halves = np.maximum(halves, halves[:, OTHER_CASE_OF[:OTHER]] - OTHER_CASE)
     letters = np.column_stack([halves.reshape(len(scores), -1), best - UNKNOWN, best - UNKNOWN])
     letters = np.maximum(letters, np.maximum(scores[:, SPACE] - INNER_SPACE, best - MISREAD)[:, None])
     # Neat writing can be taken for print, and a tangle for a crossing-out, so neither is passed over for nothing.

@@ -19,8 +19,10 @@ from inkpad.scan.tracks import Reading, read_again, read_lines, usual_x_height, 
 
 LEAST_SIDE, LEAST_X_HEIGHT = 16, 6.0  # The picture's pixels.
 BROADEST_PEN = 0.38  # x-heights. Blur looks like a broad pen, and either closes every loop.
+LIKE_WRITING = 0.45  # Below this it may be a photo of anything, unless a transcript fits it.
 CHANCE_FRAMES, CHANCE_SHARE = 4, 0.03  # Among many marks, a few look like letters by chance.
 PLAIN, LEGIBLE = 0.74, 0.27  # Mean sureness at which no other way up is tried; and below which it is not writing.
+CLEARLY_BETTER = 0.07
 TRIAL_REACH = 14  # x-heights. Other ways up and other sizes are tried on only this much around the best line.
 SIZE_TOLERANCE = 1.35  # A first guess at the x-height that was further out than this is made again.
 TILT_TOLERANCE = 3.0  # Degrees, likewise, once the writing has been told from the artwork.
@@ -45,6 +47,7 @@ class Page:
     rgb: Array
     levelled: Levelled
     light_ink: bool
+    like_writing: bool
     pixel_mm: float
     lines: list[Line]
     strays: list[Edge]  # Ink that is on no line.
@@ -61,6 +64,7 @@ class _Attempt:
     levelled: Levelled
     readings: list[Reading]
     degrees: float
+    resize: float
 
     @property
     def x_height(self) -> float:
@@ -74,51 +78,67 @@ class _Attempt:
         return float((sure / (inked + CHANCE_FRAMES + CHANCE_SHARE * inked[-1])).max())
 
 
-def read_page(picture: Picture, models: Models) -> Page:
-    """The page, or an `InkError` that says what is wrong with the picture."""
+def read_page(picture: Picture, models: Models, way: tuple[float, float] | None = None) -> Page:
+    """The page, or an `InkError` that says what is wrong with the picture.
+
+    `way` is the only one to try: a clockwise turn in degrees, and how many times its seeming size the writing is.
+    """
     if min(picture.rgb.shape[:2]) < LEAST_SIDE:
         raise _too_small(picture)
     marks = find_marks(picture.rgb)
-    best = _best_attempt(marks, picture, models)
+    best = _best_attempt(marks, picture, models) if way is None else _attempt(marks, models, *way)
     _check_legible(best, picture)
     levelled = without_clutter(best.levelled, best.readings)
     levelled = replace(levelled, x_height=best.x_height, slant=size_and_slant(levelled.mask, levelled.pen)[1])
-    readings = read_again(read_again(read_lines(levelled, models), levelled, models), levelled, models)
+    readings = read_again(read_lines(levelled, models), levelled, models)
     x_height, pixel_mm = usual_x_height(readings, levelled.x_height), (picture.pixel_mm or 0) / levelled.scale
     if not X_HEIGHTS_MM[0] < pixel_mm * x_height < X_HEIGHTS_MM[1]:
         pixel_mm = USUAL_X_HEIGHT_MM / x_height
     stretches, strays = share_out(centre_lines(levelled.mask), readings, models)
     if not (lines := [Line(*own) for own in zip(readings, stretches, strict=True) if own[1]]):
-        raise _no_writing(picture)
+        raise no_writing(picture.name)
     rgb = cv2.warpAffine(picture.rgb, levelled.matrix, levelled.mask.shape[::-1], borderMode=cv2.BORDER_REPLICATE)
     return Page(
-        picture.name, rgb, levelled, marks.light_ink, pixel_mm, lines, strays, best.levelled.mask - levelled.mask
+        picture.name,
+        rgb,
+        levelled,
+        marks.light_ink,
+        best.sureness > LIKE_WRITING,
+        pixel_mm,
+        lines,
+        strays,
+        best.levelled.mask - levelled.mask,
     )
+
+
+def _attempt(marks: Marks, models: Models, degrees: float, resize: float = 1.0) -> _Attempt:
+    levelled = level_page(marks, degrees, resize)
+    return _Attempt(levelled, read_lines(levelled, models), degrees, resize)
 
 
 def _best_attempt(marks: Marks, picture: Picture, models: Models) -> _Attempt:
     """The way up, and the size, at which the page reads best."""
-
-    def attempt(part: Marks, degrees: float, x_height: float | None = None) -> _Attempt:
-        levelled = level_page(part, degrees, x_height)
-        return _Attempt(levelled, read_lines(levelled, models), degrees)
-
-    best = attempt(marks, find_skew(marks.mask, 0))
+    best = _attempt(marks, models, find_skew(marks.mask, 0))
     if not best.readings:
         raise InkError(f"no handwriting was found in {picture.name}: it is blank, or its writing is too faint")
     if best.sureness < PLAIN:
-        guess, track = best.levelled.x_height / best.levelled.scale, max(best.readings, key=_sure_frames).track
+        track = max(best.readings, key=_sure_frames).track
         middle = best.levelled.to_picture @ [np.median(track.x), np.median(track.y), 1]
         middle = np.clip(middle, marks.corner, np.add(marks.corner, marks.mask.shape[::-1]) - 1)
-        part, sideways = marks.around(middle, np.full(2, TRIAL_REACH * guess)), find_skew(marks.mask, 90)
-        ways: list[tuple[float, float | None]] = [(best.degrees, size) for size in (None, guess / 2, guess * 2)]
-        ways += [(degrees, None) for degrees in (best.degrees + 180, sideways, sideways + 180)]
-        if (way := max(ways, key=lambda way: attempt(part, *way).sureness)) != ways[0]:
-            best = max(best, attempt(marks, *way), key=lambda tried: tried.sureness)
-    tilt = find_skew(without_clutter(best.levelled, best.readings).mask, 0)
-    if abs(np.log(best.x_height / best.levelled.x_height)) > np.log(SIZE_TOLERANCE) or abs(tilt) > TILT_TOLERANCE:
-        again = attempt(marks, best.degrees + tilt, best.x_height / best.levelled.scale)
-        best = again if again.sureness > 0.9 * best.sureness else best
+        part = marks.around(middle, np.full(2, TRIAL_REACH * track.x_height / best.levelled.scale))
+        sideways = find_skew(marks.mask, 90)
+        ways = [(best.degrees, resize) for resize in (1.0, 0.5, 2.0)]
+        ways += [(degrees, 1.0) for degrees in (best.degrees + 180, sideways, sideways + 180)]
+        if (way := max(ways, key=lambda way: _attempt(part, models, *way).sureness)) != ways[0]:
+            other = _attempt(marks, models, *way)
+            best = other if other.sureness > best.sureness + CLEARLY_BETTER else best
+    tilt, misjudged = (
+        find_skew(without_clutter(best.levelled, best.readings).mask, 0),
+        best.x_height / best.levelled.x_height,
+    )
+    if abs(np.log(misjudged)) > np.log(SIZE_TOLERANCE) or abs(tilt) > TILT_TOLERANCE:
+        again = _attempt(marks, models, best.degrees + tilt, best.resize * misjudged)
+        best = best if best.sureness > again.sureness + CLEARLY_BETTER else again
     return best
 
 
@@ -128,9 +148,9 @@ def _sure_frames(reading: Reading) -> float:
 
 def _check_legible(best: _Attempt, picture: Picture) -> None:
     if best.sureness < LEGIBLE:
-        raise _no_writing(picture)
+        raise no_writing(picture.name)
     if best.x_height / best.levelled.scale < LEAST_X_HEIGHT:
-        raise _too_small(picture) if best.sureness > 2 * LEGIBLE else _no_writing(picture)
+        raise _too_small(picture) if best.sureness > LIKE_WRITING else no_writing(picture.name)
     if best.levelled.pen > BROADEST_PEN * best.x_height:
         raise InkError(f"{picture.name} is too blurred to trace, or its pen is too broad; take a sharper picture")
 
@@ -139,5 +159,5 @@ def _too_small(picture: Picture) -> InkError:
     return InkError(f"the writing in {picture.name} is too small to trace; scan it at 300 dpi, or go closer")
 
 
-def _no_writing(picture: Picture) -> InkError:
-    return InkError(f"no handwriting was found in {picture.name}; if it has some, it is too blurred or too small")
+def no_writing(name: str) -> InkError:
+    return InkError(f"no handwriting was found in {name}; if it has some, it is too blurred or too small")

@@ -1,5 +1,6 @@
 """From picture files and their transcript to samples of ink."""
 
+import contextlib
 import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ from inkpad.ink.ink import Sample
 from inkpad.runtime.models import Models
 from inkpad.scan.framing import flatten
 from inkpad.scan.matching import FoundWord, beside_neighbours, likely_part, match_words
-from inkpad.scan.page import Page, read_page
+from inkpad.scan.page import Page, no_writing, read_page
 from inkpad.scan.pictures import Picture, open_pictures
 from inkpad.scan.sheet import find_sheet
 from inkpad.scan.tracing import trace_line
@@ -20,6 +21,7 @@ MOST_TRANSCRIPT_CHARACTERS = 100_000
 MOST_WORD_CHARACTERS = 60  # A longer run is a rule of dashes or an address on the web, not writing to learn from.
 LEAST_AGREEMENT = 0.3  # Of the page's letters or the transcript's, whichever are fewer.
 PLAIN_LETTER = -1.5
+FEW_LETTERS, OTHER_WAYS = 100, ((0, 1.0), (0, 0.6), (0, 1.6), (-20, 1.0), (20, 1.0))
 READING_SHARE = 0.6  # Of the time that a page takes.
 
 # Told the name of the page in hand, and the share of it that is done.
@@ -80,9 +82,22 @@ def find_words(page: Page, transcript: str) -> list[list[FoundWord]]:
     in_order = itertools.compress(every, beside_neighbours(every) | (len(words) == 1))
     agreeing = sum((word.confidence > PLAIN_LETTER).sum() for word in in_order)
     if agreeing <= LEAST_AGREEMENT * min(len("".join(words)), len("".join(page.guess.split()))):
+        if not page.like_writing:
+            raise no_writing(page.name)
         seems = " ".join(page.guess.split())[:60]
         raise InkError(f"the transcript does not match {page.name}, which looks more like {seems!r}")
     return found
+
+
+def _fitted(page: Page, picture: Picture, transcript: str, models: Models) -> tuple[Page, list[list[FoundWord]]]:
+    """A few words say little about their own size and slope, so there the transcript helps to choose."""
+    try:
+        return page, find_words(page, transcript)
+    except InkError:
+        for way in OTHER_WAYS if len(page.guess) < FEW_LETTERS else ():
+            with contextlib.suppress(InkError):
+                return (other := read_page(picture, models, way)), find_words(other, transcript)
+        raise
 
 
 def _trace_picture(picture: Picture, transcript: str | None, models: Models, progress: Progress) -> list[Sample]:
@@ -92,8 +107,8 @@ def _trace_picture(picture: Picture, transcript: str | None, models: Models, pro
     page = read_page(picture, models)
     if not (text := prompts or transcript or "").strip():
         raise InkError(f"{page.name} needs a transcript; add --transcript FILE or --text, or drop it on the app")
-    samples = []
-    for number, (line, words) in enumerate(zip(page.lines, find_words(page, text), strict=True)):
+    (page, found), samples = _fitted(page, picture, text, models), []
+    for number, (line, words) in enumerate(zip(page.lines, found, strict=True)):
         progress(page.name, READING_SHARE + (1 - READING_SHARE) * number / len(page.lines))
         samples += [sample] if (sample := trace_line(page, line, words)) else []
     progress(page.name, 1)

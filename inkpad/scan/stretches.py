@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -29,6 +30,11 @@ class Stretch(Edge):
 
     def said(self, output: int) -> Array:
         return self.points[:, SAID + output]
+
+    @cached_property
+    def middle(self) -> float:
+        """The frame at which most of its points say that their letter's middle lies."""
+        return float(np.sort(self.said(TO_MIDDLE))[len(self.points) // 2]) / strips.FRAME
 
     def reversed(self) -> "Stretch":
         points = self.points[::-1].copy()

@@ -11,7 +11,7 @@ from inkpad.scan.page import Line, Page
 from inkpad.scan.routing import route
 from inkpad.scan.skeleton import centre_lines
 from inkpad.scan.stretches import SAID, Stretch
-from inkpad.scan.strips import FRAME, PROGRESS, TO_MIDDLE, X_HEIGHT
+from inkpad.scan.strips import FRAME, PROGRESS, X_HEIGHT
 from inkpad.scan.strokes import draw_stroke, label_points
 from inkpad.style.extraction import DOUBT_CHANNEL, LETTER_CHANNEL
 
@@ -47,26 +47,22 @@ def trace_verbatim(page: Page, text: str) -> Sample:
     return Sample(text, ink, guides=guides, clipping=clip(page, strokes))
 
 
-def _middle(stretch: Stretch) -> float:
-    return float(np.median(stretch.said(TO_MIDDLE))) / FRAME
-
-
 def _by_word(stretches: Sequence[Stretch], words: Sequence[FoundWord]) -> list[list[Stretch]]:
     shares: list[list[Stretch]] = [[] for _ in words]
     if words:
         left, right = np.array([word.spans.ravel()[[0, -1]] for word in words]).T
         for stretch in stretches:
-            outside = np.maximum(left - _middle(stretch), _middle(stretch) - right)
+            outside = np.maximum(left - stretch.middle, stretch.middle - right)
             if outside.min() < WORD_REACH * X_HEIGHT / FRAME:
                 shares[int(outside.argmin())].append(stretch)
     return shares
 
 
 def _strokes(line: Line, stretches: Sequence[Stretch]) -> list[Array]:
-    x_height, ordered = line.reading.track.x_height, sorted(stretches, key=_middle)
+    x_height, ordered = line.reading.track.x_height, sorted(stretches, key=lambda stretch: stretch.middle)
     batches = (ordered[start : start + MOST_AT_ONCE] for start in range(0, len(ordered), MOST_AT_ONCE))
     chains = [chain for batch in batches for chain in route(batch, x_height)]
-    chains.sort(key=lambda chain: _middle(chain[0]))
+    chains.sort(key=lambda chain: chain[0].middle)
     return [draw_stroke(chain, x_height) for chain in chains]
 
 

@@ -24,7 +24,9 @@ OVERHANG, MOST_OVERLAP = 2.0, 3.0
 STEADYING = 2.5  # The network's idea of where a line runs is averaged over this length.
 MOST_TRACKS = 150
 LEAST_SURENESS = 0.13  # Averaged over `STEADYING`, along writing.
-WRITING_REACH = (2.0, 3.0)  # From a line's legible middle, across and down, to the furthest of its dots and stops.
+LEAST_NEAR = 0.15  # Of a mark's ink.
+LONGEST_DASH, RULE_SPREAD = 2.6, 0.11  # A longer mark that keeps this close to one curve is not writing.
+WRITING_REACH = (2.5, 3.0)  # From a line's legible middle, across and down, to the furthest of its dots and stops.
 ALPHANUMERIC = np.array([character.isalnum() for character in CHARACTERS])
 NO_QUERIES = np.zeros((1, 4), np.float32)
 
@@ -108,7 +110,7 @@ def read_again(readings: list[Reading], page: Levelled, models: Models) -> list[
 
 
 def without_clutter(page: Levelled, readings: list[Reading]) -> Levelled:
-    """With only the marks that lie mostly near something legible: not the table, the binding or the artwork."""
+    """With only the marks that lie near something legible: not the table, the binding or the artwork."""
     near = np.zeros_like(page.mask)
     for reading in readings:
         track = reading.track
@@ -119,7 +121,12 @@ def without_clutter(page: Levelled, readings: list[Reading]) -> Levelled:
             cv2.rectangle(near, (middle - reach).astype(int).tolist(), (middle + reach).astype(int).tolist(), 1, -1)
     labels, stats = blots(page.mask)
     ink = page.mask.view(bool)
-    kept = np.bincount(labels[ink], near[ink] - 0.5, len(stats)) > 0
+    kept = np.bincount(labels[ink], near[ink] - LEAST_NEAR, len(stats)) > 0
+    for mark in np.flatnonzero(kept & (stats[:, cv2.CC_STAT_WIDTH] > LONGEST_DASH * page.x_height)):
+        # Where a page curls, its ruling is too short and bent to have been taken out.
+        left, top, width, height, _ = stats[mark]
+        y, x = np.nonzero(labels[top : top + height, left : left + width] == mark)
+        kept[mark] = np.std(y - np.polyval(np.polyfit(x, y, 2), x)) > RULE_SPREAD * page.x_height
     return replace(page, mask=kept.view(np.uint8)[labels])
 
 
