@@ -41,7 +41,7 @@ def trace_files(
 
     A page that cannot be used, such as the back of a letter, is passed over. A file with no usable page is an error.
     """
-    transcript_words(transcript or "")
+    wanted = len(transcript_words(transcript or ""))
     samples: list[Sample] = []
     notes = []
     for path in paths:
@@ -57,6 +57,8 @@ def trace_files(
                 notes.append(f"Traced {sum(len(sample.text.split()) for sample in own)} words in {picture.name}.")
         if len(samples) == before:
             raise failures[0]
+    if (missed := wanted - sum(len(sample.text.split()) for sample in samples)) > 0:
+        notes.append(f"Of the transcript's {wanted} words, {missed} could not be found or read.")
     return Traced(samples, notes)
 
 

@@ -84,7 +84,7 @@ def _image_pages(content: bytes, name: str) -> Iterator[Picture]:
             image: Image.Image = file
             if image.mode.startswith("I"):
                 image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
-            elif image.mode not in ("L", "RGB"):
+            elif image.mode not in ("L", "RGB", "RGBA"):
                 image = image.convert("RGBA" if image.has_transparency_data else "RGB")
             if max(image.size) > LONGEST_SIDE:
                 image = ImageOps.contain(image, (LONGEST_SIDE, LONGEST_SIDE))

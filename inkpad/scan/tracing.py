@@ -1,5 +1,6 @@
 """Turns a page's lines and their words into samples of ink."""
 
+import itertools
 from collections.abc import Sequence
 
 import numpy as np
@@ -19,6 +20,7 @@ WORD_REACH = 0.5  # x-heights beyond a word's frames at which the middle of one 
 MOST_STRETCHES = 40  # For each letter. More is a blot or a drawing.
 MOST_AT_ONCE = 120  # Stretches routed together, since the work grows with their cube.
 SPECK = 0.25  # x-heights. A shorter stroke is dirt, unless its letter has a dot.
+OTHER_COLOUR = 90  # Of 255.
 DOTTED = "ij.,:;!?'\"`*%"
 
 
@@ -38,13 +40,25 @@ def trace_line(page: Page, line: Line, words: Sequence[FoundWord]) -> Sample | N
 
 
 def trace_verbatim(page: Page, text: str) -> Sample:
-    """All the ink of a page, flourishes too, to be kept as it is under the name `text`."""
+    """All the ink in the colour of the writing, flourishes too, to be kept as it is under the name `text`."""
     strokes = [stroke[:, :2] for line in page.lines for stroke in _strokes(line, line.stretches)]
     strokes += [edge.xy for edge in (*page.strays, *centre_lines(page.clutter))]
+    colours = np.array([np.median(_colours_along(page, stroke), axis=0) for stroke in strokes])
+    written = np.median(
+        _colours_along(page, np.concatenate([s.xy for line in page.lines for s in line.stretches])), axis=0
+    )
+    # Measured from the grey axis, so that a faint stroke of the same pen is not taken for artwork.
+    unlike = np.ptp(colours - written, axis=1)
+    strokes = list(itertools.compress(strokes, unlike <= max(OTHER_COLOUR, unlike.min())))
     track = max(page.lines, key=lambda line: line.reading.sureness.sum()).reading.track
     guides = Guides(float(track.y.mean() + track.x_height / 2) * page.pixel_mm, track.x_height * page.pixel_mm)
     ink = Ink.from_strokes([stroke * page.pixel_mm for stroke in strokes])
     return Sample(text, ink, guides=guides, clipping=clip(page, strokes))
+
+
+def _colours_along(page: Page, xy: Array) -> Array:
+    x, y = np.clip(np.rint(xy), 0, np.subtract(page.rgb.shape[1::-1], 1)).astype(int).T
+    return page.rgb[y, x]
 
 
 def _by_word(stretches: Sequence[Stretch], words: Sequence[FoundWord]) -> list[list[Stretch]]:
