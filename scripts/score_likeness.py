@@ -158,7 +158,7 @@ def score_tremor(scored: list[Writer]) -> None:
             before, after = (
                 Ink.join(own).xy - clean for own in (inks, steady(inks, tremor, MODELS) if tremor else inks)
             )
-            left.append((tremor is not None, np.linalg.norm(after) / (np.linalg.norm(before) + 1e-9)))
+            left.append((tremor is not None, np.linalg.norm(after) / np.linalg.norm(before) if size else 0))
         found, share = np.mean(left, axis=0)
         click.echo(f"{hertz} Hz, {size} x-heights: found in {found:.0%} of writers; {share:.0%} of it is left")
 

@@ -4,6 +4,7 @@ import pytest
 from inkpad import Hand, Page, Store
 from inkpad.hand.blending import Blend
 from inkpad.hand.identifying import looks_like_someone_else, rank_hands
+from inkpad.hand.teaching import teach
 from inkpad.hand.traits import traits
 
 NAMES = ("demo-print", "demo-cursive")
@@ -85,3 +86,10 @@ def test_traits_tell_print_from_cursive():
     assert cursive["Slant"].endswith("right") and float(printed["x-height"].split()[0]) == pytest.approx(
         Page.size_mm, abs=0.3
     )
+
+
+def test_a_blend_keeps_the_first_hands_accents_and_taught_characters(samples):
+    mine = Hand.enroll("mine", *samples(), *samples("café née été")).hand
+    mine = teach(mine, "☺", samples("&"))
+    made = Blend([mine, Hand.load("demo-round")]).save("new", [1, 1])
+    assert (made.style.taught, list(made.style.accents)) == ("☺", ["\u0301"])

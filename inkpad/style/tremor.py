@@ -18,8 +18,8 @@ FEATURES = 9
 FIRST_GUESS_HZ, HERTZ_RANGE, REFINEMENTS = 6.3, (3.5, 12.0), 2
 LEAST_RATE_HZ = 25  # Points further apart in time cannot show a tremor.
 LEAST_SECONDS, LISTENING_SECONDS = 1.0, 40.0  # Of pen-down time.
-# In mean steps of the pen. Steady ink scores up to the first, and up to the second more in a single second.
-LEAST_STRENGTH, CHANCE_STRENGTH = 0.04, 0.22
+# In mean steps of the pen. Rhythmic cursive scores up to the first, and a single second of any ink the second more.
+LEAST_STRENGTH, CHANCE_STRENGTH = 0.13, 0.2
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ def find_tremor(inks: Sequence[Ink], models: Models) -> Tremor | None:
         angle = np.arccos(2 * (before * after).sum() / ((before**2).sum() + (after**2).sum() + 1e-9))
         hertz = float(np.clip(hertz * FRAMES_PER_CYCLE * angle / (2 * np.pi), *HERTZ_RANGE))
         strength = np.sqrt((shake**2).sum(1).mean())
-        if strength < least / 3:
+        if strength < least / 4:
             break
     if strength < least:
         return None

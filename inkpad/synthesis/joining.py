@@ -1,12 +1,13 @@
 """Sets glyphs side by side and strings their pieces into the strokes that a pen would make."""
 
+import string
 from dataclasses import replace
 
 import numpy as np
 
 from inkpad.ink.ink import Array
 from inkpad.style import glyphs as codec
-from inkpad.style.alphabet import LETTERS, LOWER_CASE
+from inkpad.style.alphabet import LETTERS, LOWER_CASE, token_mask
 from inkpad.style.glyphs import PIECE_OF_POINT, Shapes
 from inkpad.style.seams import find_seams
 from inkpad.style.tails import find_tails
@@ -14,6 +15,8 @@ from inkpad.style.tails import find_tails
 LOOSE_ENTRY, LOOSE_EXIT = 0.3, 0.6  # What is left of a tail that joins nothing.
 MOST_SEAM_STRETCH = 1.0
 BOXED_GAP, BOX_SHARE = 0.42, 0.62  # The least gap beside a box, and how much of a gap must lie between two boxes.
+LEAST_BOX = 0.65  # A bare stroke takes this much room, or "13" would read as "B".
+ALPHANUMERIC = token_mask(string.ascii_letters + string.digits)
 TOLERANCE = 0.003  # x-heights by which dropping points may move a line.
 
 
@@ -56,7 +59,9 @@ def _advance_apart(left: Shapes, right: Shapes, gaps: Array) -> Array:
     """Small letters tuck under their neighbours, as in "To"; capitals, digits and signs keep boxes of their own."""
     edge, (near, far) = left.points[..., 0].max(1), np.sort(right.points[..., 0], axis=1)[:, [0, -1]].T
     tucks = (LETTERS[left.token] & LOWER_CASE[right.token]) | (gaps == 0)
-    gaps = np.where(tucks, gaps, np.maximum(gaps, BOXED_GAP))
+    narrowness = sum(np.maximum(LEAST_BOX - np.ptp(own.points[..., 0], axis=1), 0) for own in (left, right))
+    bearings = narrowness / 2 * (ALPHANUMERIC[left.token] & ALPHANUMERIC[right.token])
+    gaps = np.where(tucks, gaps, np.maximum(gaps, BOXED_GAP) + bearings)
     # Even a letter that tucks must reach out again, or the next one would meet the one before.
     boxed = np.where(tucks, edge - far, edge - near + BOX_SHARE * gaps)
     return np.maximum(gaps - codec.clearance(left.points, right.points), boxed)

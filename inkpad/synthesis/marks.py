@@ -18,6 +18,7 @@ STACK_OVERLAP = 0.14
 STRETCH_SPREAD, SHIFT_SPREAD = 0.07, np.array([0.04, 0.025])
 DODGES = np.array([(0, 0), (-0.16, 0), (0.16, 0), (0, 0.2), (-0.16, 0.2), (0.16, 0.2), (0, 0.4)], np.float32)
 MARK_ROOM, DODGE_COST = 0.2, 0.2
+TAUGHT_SPREAD = np.array([[0.055, 0.035], [0.045, 0.045]])
 STIFFNESS = (0.0, 0.05, 0.05, 0.5, 0.5, 0.5)  # Keeps the fit sound for an outline that is nearly a line.
 
 
@@ -73,10 +74,11 @@ def _dodge(mark: Array, neighbours: Array) -> Array:
     return DODGES[np.argmax(np.minimum(room, MARK_ROOM) - DODGE_COST * np.abs(DODGES).sum(1))]
 
 
-def draw_in_full(outline: Array, placed: Array, drawing: Array) -> Shapes:
+def draw_in_full(outline: Array, placed: Array, drawing: Array, noise: Array) -> Shapes:
     """A taught character's strokes, moved as its template's (POINTS, 2) outline was.
 
-    The movement is smoothed to a quadratic, so that rings stay closed and strokes that touched still touch.
+    The movement is smoothed to a quadratic, so that rings stay closed and strokes that touched still touch. The
+    generator varies a shape that it does not know only a little, so the first four of `noise` stretch and turn it too.
     """
 
     def terms(points: Array) -> Array:
@@ -85,6 +87,7 @@ def draw_in_full(outline: Array, placed: Array, drawing: Array) -> Shapes:
 
     known = terms(outline)
     weights = np.linalg.solve(known.T @ known + np.diag(STIFFNESS), known.T @ (placed - outline))
+    weights[1:3] += TAUGHT_SPREAD * noise[:4].reshape(2, 2)
     return _single_strokes((drawing + terms(drawing) @ weights).astype(np.float32))
 
 

@@ -119,7 +119,7 @@ def _complete(
     written = [letters[places[0]]]
     for index in np.flatnonzero(drawing >= 0):
         outline = style.templates.points[chosen[index]]
-        written.append(marks.draw_in_full(outline, letters.points[index], style.drawings[drawing[index]]))
+        written.append(marks.draw_in_full(outline, letters.points[index], style.drawings[drawing[index]], noise[index]))
         places.append(np.full(len(written[-1]), index))
     place = np.concatenate(places)
     in_turn = np.argsort(place, kind="stable")
