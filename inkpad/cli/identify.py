@@ -11,14 +11,18 @@ from inkpad.hand.hand import Hand
 from inkpad.hand.identifying import STRANGER_BELOW, rank_hands
 from inkpad.hand.store import Store
 from inkpad.ink.reading import read_samples
-from inkpad.scan.pictures import is_picture
+from inkpad.scan.pictures import is_picture, read_transcript
 
 
 @click.command()
 @click.argument("file", type=Path)
 @click.option("--text", help="What the writing says, for a picture or a file with no labels.")
-def identify(file: Path, text: str | None) -> None:
+@click.option("--transcript", type=Path, help="A file of that text.")
+def identify(file: Path, text: str | None, transcript: Path | None) -> None:
     """Rank your hands (or the demo hands, if you have none) by how like a file's ink or picture they are."""
+    if transcript and text is not None:
+        raise click.UsageError("give --text or --transcript, not both")
+    text = read_transcript(transcript) if transcript else text
     samples = trace_pictures([file], text) if is_picture(file) else read_samples(file, text)
     if not all(sample.text.strip() for sample in samples):
         raise InkError(f"{file} does not say what it reads; add --text")
