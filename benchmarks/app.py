@@ -14,10 +14,13 @@ import pygame
 from driving import Driver, xvfb
 from rig import prose
 
+from inkpad import Hand
 from inkpad.app.input.pen import Pen
 from inkpad.app.screens import editor
+from inkpad.app.screens.card import CardScreen
 from inkpad.app.start import open_app
 from inkpad.app.window import App
+from inkpad.page.templates import load_template
 
 KEYS = 300
 KEY_GAP_S = 0.012  # Long enough for the drafts' timer and the pen's animation to run between keys.
@@ -56,15 +59,25 @@ def spread(seconds: list[float]) -> str:
 
 
 def typing(driver: Driver, pages: int, at_start: bool = False) -> str:
-    """From posting a key to the frame with its ink."""
-    screen, seconds = editor.new_letter(driver.app), []
+    screen = editor.new_letter(driver.app)
     for seed in itertools.count():
         if screen.editor.manuscript.sheet_count >= pages:
             break
         screen.editor.insert(prose(300, seed) + " ")
     screen.editor.place(0 if at_start else len(screen.editor.text))
+    return keys(driver, KEYS)
+
+
+def card(driver: Driver) -> str:
+    driver.app.show(CardScreen(driver.app, load_template("birthday")))
+    return keys(driver, 200)
+
+
+def keys(driver: Driver, count: int) -> str:
+    """From posting a key to the frame with its ink."""
+    seconds = []
     driver.wait(1)
-    for character in prose(KEYS, 999):
+    for character in prose(count, 999):
         began, frames = time.perf_counter(), len(driver.app.window.shown)
         driver.post(pygame.KEYDOWN, key=pygame.K_a, mod=0)
         driver.post(pygame.TEXTINPUT, text=character)
@@ -96,6 +109,22 @@ def pen(driver: Driver) -> str:
     return spread(seconds)
 
 
+def saving_lines(driver: Driver) -> str:
+    driver.settle()
+    driver.click("Bank my handwriting", "Done")
+    seconds = []
+    for line in range(30):
+        driver.write(driver.app.screen.capture.prompt, "demo-mixed", line)
+        began = time.perf_counter()
+        driver.click("Save this line")
+        seconds.append(time.perf_counter() - began)
+        assert not driver.notice
+    Hand.delete(driver.app.hand.name)
+    driver.app.use(None)
+    driver.app.back()
+    return f"the 3rd {seconds[2]:.2f} s, the 30th {seconds[-1]:.2f} s"
+
+
 def starting_and_resting() -> Iterator[tuple[str, str]]:
     script = "from inkpad.app.start import *; app = open_app(); app.step(); print(flush=True); app.run()"
     with xvfb((1280, 720)) as display:
@@ -125,6 +154,8 @@ def rows() -> Iterator[tuple[str, str]]:
         yield "Window: key to ink, page 1", typing(driver, 1)
         yield "Window: key to ink, page 20", typing(driver, 20)
         yield "Window: key to ink, before 20 pages of one paragraph", typing(driver, 20, at_start=True)
+        yield "Window: key to ink, in a card", card(driver)
+        yield "Window: check and save a line", saving_lines(driver)
         yield "Window: memory after those", f"{psutil.Process().memory_info().rss / 1e6:.0f} MB"
         yield "Window: key to ink, page 200", typing(driver, 200)
     with driven((3840, 2160)) as driver:
