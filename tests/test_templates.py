@@ -249,3 +249,11 @@ def test_gcode_draws_each_stroke_in_order_within_the_sheet(scribe, run):
     wanted = [stroke for line in sheet.lines for stroke in line.ink.strokes]
     assert all(np.allclose(one, other, atol=0.001) for one, other in zip(drawn, wanted, strict=True))
     assert code.startswith("G21\nG90\nM5\n") and "G28" not in code and "!" not in code
+
+
+def test_a_preview_that_keeps_its_lines_is_the_same_picture():
+    scribe, template, drawn = Scribe(Hand.load()), load_template("birthday"), {}
+    for text in ("Dear all,\nThank", "Dear all,\nThank you", "Dear\nThank you\nso much"):
+        card = scribe.fill(template, text, seed=1)
+        assert card.picture((300, 300), drawn=drawn).tobytes() == card.picture((300, 300)).tobytes()
+        assert len(drawn) == len(text.splitlines())

@@ -1,6 +1,8 @@
 """Sheets as pixels."""
 
 import io
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 from PIL import Image
@@ -11,12 +13,14 @@ from inkpad.export.paper import textured
 from inkpad.ink.dynamics import Dynamics
 from inkpad.ink.ink import Ink
 from inkpad.page.pens import PENS
-from inkpad.page.printed import Art, Printed, Rule
+from inkpad.page.printed import Art, Block, Printed, Rule
 from inkpad.page.settings import UNITS_MM, Page
 from inkpad.page.sheets import Sheet
 
 MOST_PIXELS = 150_000_000  # A4 at 1200 dpi.
 PNG_EFFORT = 3  # Grain barely compresses, so more only takes longer.
+
+Drawn = dict[Hashable, list[Cover]]
 
 
 def ink_cover(ink: Ink, page: Page, pixels_per_mm: float, dynamics: Dynamics | None = None) -> Cover:
@@ -30,8 +34,13 @@ def render(sheet: Sheet, page: Page, dpi: float, dynamics: Dynamics | None = Non
     return draw(Printed.from_sheet(sheet, page), dpi, dynamics)
 
 
-def draw(sheet: Printed, dpi: float, dynamics: Dynamics | None = None, backdrop: str = "white") -> Image.Image:
-    """RGB, or RGBA if transparent. One ink on white is a palette image of how much of each pixel is covered."""
+def draw(
+    sheet: Printed, dpi: float, dynamics: Dynamics | None = None, backdrop: str = "white", drawn: Drawn | None = None
+) -> Image.Image:
+    """RGB, or RGBA if transparent. One ink on white is a palette image of how much of each pixel is covered.
+
+    `drawn` keeps the lines of one call for the next, so that a live preview draws only the line that has changed.
+    """
     scale = dpi / UNITS_MM["in"]
     width, height = (max(1, round(side * scale)) for side in (sheet.width_mm, sheet.height_mm))
     if width * height > MOST_PIXELS:
@@ -48,13 +57,26 @@ def draw(sheet: Printed, dpi: float, dynamics: Dynamics | None = None, backdrop:
         _draw_art(image, art, scale)
     for rule in sheet.rules:
         _draw_rule(image, rule, scale)
+    earlier, drawn_now = drawn or {}, Drawn()
     for block in sheet.blocks:
-        for track in block.tracks(dynamics):
-            for part in covers(track, PENS[block.page.pen], scale):
+        for line in block.lines:
+            parts: Iterable[Cover] = _line_covers(replace(block, lines=(line,)), dynamics, scale)
+            if drawn is not None:
+                key = (line.ink.xy.tobytes(), block.page, block.place, dynamics, scale)
+                parts = drawn_now[key] = earlier.get(key) or list(parts)
+            for part in parts:
                 _paint(image, 255 if plain else block.page.hex_colour, *part)
+    if drawn is not None:
+        drawn.clear()
+        drawn.update(drawn_now)
     if plain:
         image.putpalette(np.linspace([255] * 3, inks.pop(), 256).round().astype(np.uint8).tobytes())
     return image
+
+
+def _line_covers(block: Block, dynamics: Dynamics | None, scale: float) -> Iterator[Cover]:
+    for track in block.tracks(dynamics):
+        yield from covers(track, PENS[block.page.pen], scale)
 
 
 def png(image: Image.Image, dpi: float | None = None) -> bytes:

@@ -1,5 +1,6 @@
 """Runs a graph through onnxruntime, on the CPU or with CUDA."""
 
+import functools
 import os
 from collections.abc import Mapping
 from typing import Any, Protocol
@@ -9,9 +10,11 @@ from inkpad.ink.ink import Array
 
 Inputs = Mapping[str, Array]
 
-CUDA = "CUDAExecutionProvider"
+CPU, CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
 REINSTALL = "run `pip uninstall -y onnxruntime onnxruntime-gpu`, then install just one of them"
 MOST_THREADS = 4  # Each graph has a pool of its own, and its matrices are too small to feed a large one.
+# Less than this (some 60 letters) runs on the caller's thread. On a busy machine, waiting for another takes far longer.
+MOST_VALUES_ALONE = 16_000
 FATAL_ONLY = 4  # Lesser faults come back as exceptions, so logging them would say each twice.
 
 
@@ -41,22 +44,33 @@ def cpu_threads() -> int:
 class Session:
     """A prepared graph. Any thread may call it."""
 
-    def __init__(self, graph: bytes, provider: str | tuple[str, dict[str, str]] = "CPUExecutionProvider") -> None:
+    def __init__(self, graph: bytes, provider: str | tuple[str, dict[str, str]] = CPU) -> None:
+        self._graph, self._provider = graph, provider
+        self._alone = self._prepare(1)
+        self.providers: list[str] = self._alone.get_providers()
+        self.description = f"onnxruntime {load_onnxruntime().__version__}, {self.providers[0]}"
+        self.inputs = self._alone.get_inputs()
+        self.outputs: list[str] = [tensor.name for tensor in self._alone.get_outputs()]
+
+    def __call__(self, inputs: Inputs) -> list[Array]:
+        large = sum(array.size for array in inputs.values()) > MOST_VALUES_ALONE
+        return (self._pooled if large else self._alone).run(None, inputs)
+
+    @functools.cached_property
+    def _pooled(self) -> Any:
+        return self._prepare(cpu_threads()) if self._provider == CPU and cpu_threads() > 1 else self._alone
+
+    def _prepare(self, threads: int) -> Any:
         onnxruntime = load_onnxruntime()
         options = onnxruntime.SessionOptions()
         options.log_severity_level = FATAL_ONLY
-        options.intra_op_num_threads = cpu_threads()
+        options.intra_op_num_threads = threads
+        options.enable_cpu_mem_arena = False  # Each of many sessions would hold on to its largest run for good.
         # Idle threads that spin would take the cores from the NumPy work between two runs.
         options.add_session_config_entry("session.force_spinning_stop", "1")
-        self._session = onnxruntime.InferenceSession(graph, options, providers=[provider], enable_fallback=False)
-        self._session.disable_fallback()
-        self.providers: list[str] = self._session.get_providers()
-        self.description = f"onnxruntime {onnxruntime.__version__}, {self.providers[0]}"
-        self.inputs = self._session.get_inputs()
-        self.outputs: list[str] = [tensor.name for tensor in self._session.get_outputs()]
-
-    def __call__(self, inputs: Inputs) -> list[Array]:
-        return self._session.run(None, inputs)
+        session = onnxruntime.InferenceSession(self._graph, options, providers=[self._provider], enable_fallback=False)
+        session.disable_fallback()
+        return session
 
 
 def open_cuda(graph: bytes) -> Session:

@@ -24,6 +24,8 @@ from inkpad.synthesis.words import Word
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+    from inkpad.export.raster import Drawn
+
 MOST_COPIES = 500
 
 
@@ -48,12 +50,14 @@ class Card:
         panel = panel or self.template.boxes[0].panel
         return face(self.template, panel, self.pages[page].get(panel, ()))
 
-    def picture(self, most: tuple[int, int], panel: Panel | None = None, page: int = 0) -> "Image":
+    def picture(
+        self, most: tuple[int, int], panel: Panel | None = None, page: int = 0, drawn: "Drawn | None" = None
+    ) -> "Image":
         """A face in RGB, as large as fits `most` pixels across and down."""
         from inkpad.export.raster import draw
 
         scale = min(pixels / side for pixels, side in zip(most, self.template.size, strict=True))
-        return draw(self.face(panel, page), scale * UNITS_MM["in"], self.dynamics).convert("RGB")
+        return draw(self.face(panel, page), scale * UNITS_MM["in"], self.dynamics, drawn=drawn).convert("RGB")
 
     def document(self, *others: "Card") -> Document:
         """The sheets to print, cut and fold, of this card and any others of its template."""

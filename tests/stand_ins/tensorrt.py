@@ -133,7 +133,7 @@ class Runtime:
             return None
         engine = ICudaEngine()
         (engine._profiles, engine._wrong), engine._session = json.loads(header), Session(graph)
-        engine._tensors = {one.name: one for one in (*engine._session._session.get_outputs(), *engine._session.inputs)}
+        engine._tensors = {one.name: one for one in (*engine._session._alone.get_outputs(), *engine._session.inputs)}
         engine.num_io_tensors = len(engine._tensors)
         return engine
 

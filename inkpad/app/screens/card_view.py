@@ -7,6 +7,7 @@ from inkpad.app.kit.field import field
 from inkpad.app.kit.theme import SMALL
 from inkpad.app.kit.ui import PADDING, Ui
 from inkpad.app.screen import Screen
+from inkpad.export.raster import Drawn
 from inkpad.page.templates import Panel
 from inkpad.workflows.cards import Card
 from inkpad.workflows.typing import TextBuffer
@@ -15,7 +16,8 @@ MOST_TABS = 4
 
 
 def show_card(ui: Ui, box: Box, card: Card, panel: Panel, page: int = 0) -> None:
-    where = ui.picture(box, (card, panel, page), lambda size: card.picture(size, panel, page))
+    drawn = ui.cached(("lines", box.x, box.y), Drawn)
+    where = ui.picture(box, (card, panel, page), lambda size: card.picture(size, panel, page, drawn))
     ui.fill(where, ui.theme.edge, line=1)
 
 
