@@ -1,5 +1,6 @@
 """Reading within limits, saving atomically, and where inkpad keeps things."""
 
+import codecs
 import io
 import os
 import tempfile
@@ -18,6 +19,9 @@ PathLike = str | os.PathLike[str]
 
 MEGABYTE = 1_000_000
 UNFINISHED = ".part"
+ENCODINGS = ("utf-16", "utf-16-le", "utf-16-be", "cp1252")
+OTHER_CODE_PAGES = ("cp1250", "cp1251", "cp1253", "cp1254", "cp1257")
+LEAST_CONFIDENCE_SHARE = 0.38  # Of the best guess's. A few Western names fit several code pages about as well.
 
 
 def home() -> Path:
@@ -73,16 +77,20 @@ def private_folder(folder: Path) -> Path:
 
 
 def decode(content: bytes, name: str) -> str:
-    """Text from UTF-8, UTF-16 or Windows-1252."""
-    if b"\0" not in content:  # The library can prefer Windows-1252 even for valid UTF-8.
+    """Text from UTF-8, UTF-16 or Windows-1252. Another code page is refused, since a guess could misspell a name."""
+    if b"\0" not in content:  # Loading the library would add a third to a command's time.
         with suppress(UnicodeDecodeError):
             return content.decode("utf-8-sig")
-    from charset_normalizer import from_bytes
+    import chardet
 
-    match = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
-    if match is None:
-        raise FileError(f"{name} is not a text file; save it as UTF-8")
-    return str(match)
+    guesses = chardet.detect_all(content, ignore_threshold=True, include_encodings=[*ENCODINGS, *OTHER_CODE_PAGES])
+    for guess in guesses:
+        encoding = codecs.lookup(guess["encoding"] or "ascii").name
+        if encoding in ENCODINGS and guess["confidence"] >= LEAST_CONFIDENCE_SHARE * guesses[0]["confidence"]:
+            with suppress(UnicodeError):
+                return content.decode(encoding)
+    seems = f"seems to be in {guesses[0]['encoding']}" if guesses[0]["encoding"] else "is not a text file"
+    raise FileError(f"{name} {seems}; save it as UTF-8")
 
 
 def save_files(contents: Iterable[tuple[Path, bytes]], *, overwrite: bool) -> None:

@@ -135,6 +135,15 @@ def test_lists_as_people_save_them(content):
     assert cells(content, "firstname", "gift", "zip") == [[row[i] for i in (0, 1, 4)] for row in GUESTS[1:]]
 
 
+@pytest.mark.parametrize(
+    ("names", "encoding"),
+    [("Łukasz Wałęsa, Małgorzata Dąbrowska", "cp1250"), ("Jiří Dvořák, Věra Němcová", "cp1250"), ("Ольга", "cp1251")],
+)
+def test_a_list_in_another_code_page_is_refused_not_misspelt(names, encoding):
+    with pytest.raises(FileError, match="save it as UTF-8"):
+        cells("\r\n".join(["Name", *names.split(", ")]).encode(encoding), "name")
+
+
 def test_one_column_keeps_its_commas():
     assert cells(b"Name\nAnn, Bob and Cy\nDi\n", "name") == [["Ann, Bob and Cy"], ["Di"]]
 
