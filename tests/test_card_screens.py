@@ -7,7 +7,7 @@ from pypdf import PdfReader
 from inkpad.app.screens import stationery
 from inkpad.export.printers import load_setup
 from inkpad.workflows import jobs
-from inkpad.workflows.wording import load_wording
+from inkpad.workflows.wording import load_wording, saved_cards
 
 
 @pytest.fixture(autouse=True)
@@ -39,6 +39,18 @@ def test_a_card_is_typed_kept_and_printed(drive, spooler):
     assert spooler.texts() == ["Happy birthday! Hi Jo"] and "media=Letter" in spooler.arguments()
     driver.click("Save", "PDF to print", "Save here")
     assert len(PdfReader("Hi Jo.pdf").pages) == 1
+
+
+def test_a_typed_card_is_found_again_under_my_writing(drive):
+    driver = start(drive)
+    driver.click("postcard", "Back", "birthday")
+    driver.type("Hi Jo")
+    driver.click("Back", "Back", "My writing")
+    assert [saved.title for saved in saved_cards()] == ["Hi Jo (birthday)"]
+    driver.click("Hi Jo (birthday)")
+    assert driver.app.screen.texts["message"] == "Hi Jo"
+    driver.click("Back", "Delete", "Delete it for good")
+    assert not saved_cards()
 
 
 def test_two_switches_reach_a_printed_card(drive, spooler):

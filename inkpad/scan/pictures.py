@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,6 +13,9 @@ from inkpad import files
 from inkpad.errors import InkError
 from inkpad.files import PathLike
 from inkpad.ink.ink import Array
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 SUFFIXES = (".jpg", ".jpeg", ".png", ".tif", ".tiff", ".heic", ".heif", ".pdf")
 MOST_BYTES = 200 * files.MEGABYTE
@@ -65,37 +69,47 @@ def _pdf_pages(content: bytes, name: str) -> Iterator[Picture]:
 
 def _image_pages(content: bytes, name: str) -> Iterator[Picture]:
     import pillow_heif
-    from PIL import Image, ImageOps, UnidentifiedImageError
+    from PIL import Image, UnidentifiedImageError
 
-    pillow_heif.register_heif_opener()
-    too_large = InkError(f"{name} is larger than the limit of {MOST_PIXELS // 10**6} million pixels; scan at 300 dpi")
-    try:
+    def opened(number: int = 0) -> Image.Image:
+        """Afresh for each page, so that the decoder's copy of the pixels is not held while the page is read."""
         with warnings.catch_warnings(action="ignore"):  # Of size, which is checked here, and of odd metadata.
             file = Image.open(io.BytesIO(content), formats=["JPEG", "PNG", "TIFF", "HEIF"])
-            # The further frames of a photo are previews and depth maps.
-            names = _page_names(name, getattr(file, "n_frames", 1) if file.format == "TIFF" else 1)
-        for number, page_name in enumerate(names):
-            if number:
-                file.seek(number)
-            if file.width * file.height > MOST_PIXELS:
-                raise too_large
-            dpi, longest = float(file.info.get("dpi", (0, 0))[0]), max(file.size)
-            file.draft(None, (file.width * LONGEST_SIDE // longest + 1, file.height * LONGEST_SIDE // longest + 1))
-            image: Image.Image = file
-            if image.mode.startswith("I"):
-                image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
-            elif image.mode not in ("L", "RGB", "RGBA"):
-                image = image.convert("RGBA" if image.has_transparency_data else "RGB")
-            if max(image.size) > LONGEST_SIDE:
-                image = ImageOps.contain(image, (LONGEST_SIDE, LONGEST_SIDE))
-            image = ImageOps.exif_transpose(image)
-            if image.mode == "RGBA":
-                image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image)
-            pixel_mm = MM_PER_INCH / dpi * longest / max(image.size) if dpi >= LEAST_TRUE_DPI else None
-            yield Picture(page_name, np.asarray(image.convert("RGB")), pixel_mm)
+        if number:
+            file.seek(number)
+        if file.width * file.height > MOST_PIXELS:
+            raise Image.DecompressionBombError
+        return file
+
+    pillow_heif.register_heif_opener()
+    try:
+        # The further frames of a photo are previews and depth maps.
+        pages = getattr(first, "n_frames", 1) if (first := opened()).format == "TIFF" else 1
+        for number, page_name in enumerate(_page_names(name, pages)):
+            yield _picture(opened(number), page_name)
     except Image.DecompressionBombError as error:
-        raise too_large from error
+        limit = f"the limit of {MOST_PIXELS // 10**6} million pixels"
+        raise InkError(f"{name} is larger than {limit}; scan at 300 dpi") from error
     except UnidentifiedImageError as error:
         raise InkError(f"{name} is not a JPEG, PNG, TIFF, HEIC or PDF file, or is cut short") from error
     except (OSError, ValueError, SyntaxError, EOFError, TypeError, RuntimeError) as error:  # As each decoder likes.
         raise InkError(f"{name} is damaged or cut short; copy or scan it again") from error
+
+
+def _picture(image: "Image", name: str) -> Picture:
+    """Pillow's `convert` copies even when it changes nothing, and a page is large."""
+    from PIL import Image, ImageOps
+
+    dpi, longest = float(image.info.get("dpi", (0, 0))[0]), max(image.size)
+    image.draft(None, (image.width * LONGEST_SIDE // longest + 1, image.height * LONGEST_SIDE // longest + 1))
+    ImageOps.exif_transpose(image, in_place=True)
+    if image.mode.startswith("I"):
+        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+    elif image.mode not in ("L", "RGB", "RGBA"):
+        image = image.convert("RGBA" if image.has_transparency_data else "RGB")
+    if max(image.size) > LONGEST_SIDE:
+        image = ImageOps.contain(image, (LONGEST_SIDE, LONGEST_SIDE))
+    if image.mode == "RGBA":
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image)
+    pixel_mm = MM_PER_INCH / dpi * longest / max(image.size) if dpi >= LEAST_TRUE_DPI else None
+    return Picture(name, np.asarray(image if image.mode == "RGB" else image.convert("RGB")), pixel_mm)

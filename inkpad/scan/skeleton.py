@@ -32,9 +32,9 @@ class Edge:
 
 def centre_lines(mask: Array) -> list[Edge]:
     mask = np.pad(mask, 1)
-    radius = cv2.distanceTransform(mask, cv2.DIST_L2, 5).ravel()
-    edges = []
-    for chain in _chains(skeletonize(mask.view(bool))):  # type: ignore[no-untyped-call]
+    chains = _chains(skeletonize(mask.view(bool)))  # type: ignore[no-untyped-call]
+    radius, edges = cv2.distanceTransform(mask, cv2.DIST_L2, 5).ravel(), []
+    for chain in chains:
         y, x = np.divmod(chain, mask.shape[1])
         edges.append(Edge(np.column_stack([x - 1.0, y - 1.0, radius[chain] - 0.5]), chain[0], chain[-1]))
     edges = _merged(_without_spurs(edges))

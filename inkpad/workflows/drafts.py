@@ -68,6 +68,10 @@ class Saved:
     title: str
     changed: datetime
 
+    @classmethod
+    def at(cls, path: Path, title: str) -> "Saved":
+        return cls(path, title, datetime.fromtimestamp(path.stat().st_mtime))
+
 
 _packed_rows: weakref.WeakKeyDictionary[TextRow, msgspec.Raw] = weakref.WeakKeyDictionary()
 
@@ -81,7 +85,6 @@ def new_path() -> Path:
 
 
 def saved_drafts() -> list[Saved]:
-    """Newest first."""
     for leftover in folder().glob(f".inkpad-*{files.UNFINISHED}"):  # A killed save leaves a copy of someone's words.
         with contextlib.suppress(OSError):
             if time.time() - leftover.stat().st_mtime > ABANDONED_S:
@@ -91,12 +94,16 @@ def saved_drafts() -> list[Saved]:
         title = "(damaged)"
         with contextlib.suppress(InkpadError, msgspec.MsgspecError):
             title = msgpack.decode(files.read_bytes(path, MOST_BYTES), type=_Head).title
-        found.append(Saved(path, title, datetime.fromtimestamp(path.stat().st_mtime)))
-    return sorted(found, key=lambda saved: saved.changed, reverse=True)
+        found.append(Saved.at(path, title))
+    return found
 
 
 def title_of(manuscript: Manuscript) -> str:
-    return " ".join("".join(row.text for row in manuscript.rows[:20]).split())[:TITLE_LENGTH]
+    return shortened("".join(row.text for row in manuscript.rows[:20]))
+
+
+def shortened(text: str) -> str:
+    return " ".join(text.split())[:TITLE_LENGTH]
 
 
 def pack(draft: Draft) -> bytes:

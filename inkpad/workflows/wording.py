@@ -9,6 +9,8 @@ import msgspec
 from inkpad import files
 from inkpad.errors import FileError
 from inkpad.page.composing import DEFAULT_NEATNESS
+from inkpad.page.templates import template_files
+from inkpad.workflows.drafts import Saved, shortened
 
 
 class Wording(msgspec.Struct, frozen=True):
@@ -30,6 +32,15 @@ def load_wording(template: str) -> Wording:
 def save_wording(template: str, wording: Wording) -> None:
     files.private_folder(_path(template).parent)
     files.save_file(_path(template), msgspec.json.encode(wording), overwrite=True)
+
+
+def saved_cards() -> list[Saved]:
+    """Those with words in their main box. A path's stem is its template's name."""
+    found = []
+    for template in template_files():
+        if title := shortened(next(iter(load_wording(template).texts.values()), "")):
+            found.append(Saved.at(_path(template), f"{title} ({template})"))
+    return found
 
 
 def _path(template: str) -> Path:
