@@ -106,6 +106,18 @@ def test_dropped_files_are_opened_or_refused_with_a_reason(drive, ink_file, tmp_
     assert driver.app.screen.editor.text == "Café\nnext"
 
 
+def test_a_dropped_hand_never_takes_the_place_of_the_one_being_worked_on(drive, mine, tmp_path):
+    mine.export(tmp_path / "other.hand")
+    driver = drive()
+    driver.click("My handwriting", "Letter gallery", "Letter e", "Write it again")
+    driver.write("e")
+    driver.drop(tmp_path / "other.hand")
+    assert (driver.app.hand.name, driver.screen) == ("mine", "RewriteScreen") and "not saved" in driver.notice
+    driver.click("Start again", "Back", "Back", "Back", "Delete")
+    driver.drop(tmp_path / "other.hand")
+    assert (driver.app.hand.name, driver.screen) == ("other", "HomeScreen")
+
+
 def test_a_sign_off_is_written_from_the_editor_and_placed(drive, mine):
     driver = drive()
     driver.click("Write a letter", "Phrase", "Write a new one")

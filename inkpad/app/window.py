@@ -258,11 +258,22 @@ class App:
             self.quit()
         elif event.type == pygame.DROPFILE:
             if self.personal and not self.job:
-                self.act(lambda: self.screen.dropped(Path(event.file)) or self.open_file(Path(event.file)))
+                self.act(partial(self._take_file, Path(event.file)))
         elif not self.job or event.type in _RELEASES:
             if event.type in _USES:
                 self.used_at = now
             self.controls.handle(event, now)
+
+    def _take_file(self, path: Path) -> None:
+        if self.screen.dropped(path):
+            return
+        if any(screen.unsaved() for screen in self.screens):
+            return self.warn("Something here is not saved. Save it or go back, then drop the file again.")
+        before = self.screens[1:]
+        self.open_file(path)
+        # A file can change the hand in use, and screens left open would then act on the wrong one.
+        for screen in reversed(before):
+            self.drop(screen)
 
     def _draw(self) -> None:
         surface, preferences, ui = self.window.get_surface(), self.preferences, self.ui

@@ -310,4 +310,6 @@ class Hand:
 
 def _refuse_frozen(name: str, record: Record) -> None:
     if record.frozen:
-        raise HandError(f"{name!r} is frozen; `inkpad hands unfreeze` allows changes again")
+        raise HandError(
+            f"{name!r} is frozen; unfreeze it under My handwriting in the app, or with `inkpad hands unfreeze`"
+        )

@@ -55,7 +55,8 @@ def check_writable(text: str, style: Style) -> None:
         more = f" and {len(bad) - MOST_NAMED} more" if len(bad) > MOST_NAMED else ""
         them = "them" if bad[1:] else "it"
         raise TextError(
-            f"cannot write {', '.join(named)}{more}; replace or remove {them}, or teach {them} with `inkpad teach`"
+            f"cannot write {', '.join(named)}{more}; "
+            f"remove {them}, or teach {them} under My handwriting in the app or with `inkpad teach`"
         )
 
 

@@ -96,8 +96,11 @@ class ReviewScreen(Screen):
             primary="Learn from it" if ready else "Give the text",
         )
 
+    def unsaved(self) -> bool:
+        return self.review.can_undo or bool(self.review.phrases)
+
     def leave(self) -> None:
-        if self.review.can_undo or self.review.phrases:
+        if self.unsaved():
             question = "Nothing has been learned from it yet, and your corrections will be lost."
             confirm(self.app, "Leave this picture?", question, "Leave", self.app.back, "Stay")
         else:
