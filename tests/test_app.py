@@ -66,7 +66,7 @@ def test_a_glyph_is_struck_out_brought_back_and_written_again(drive, mine):
     assert "z" not in Hand.load().seen
     driver.click(glyph)
     assert "z" in Hand.load().seen
-    driver.click("Back", "Letter B", "Write it again")
+    driver.click("Back", "Letter B", "Write it now")
     driver.write(driver.app.screen.prompt)
     driver.click("Save")
     assert "B" in Hand.load().seen

@@ -82,7 +82,7 @@ class LetterScreen(Screen):
                 ui.icon(face, "cross", "#b3261e", 80)
         ui.button(
             row.middle(320),
-            "Write it again",
+            "Write it again" if glyphs else "Write it now",
             lambda: self.app.show(RewriteScreen(self.gallery, self.character)),
             "primary",
         )
