@@ -1,12 +1,14 @@
-"""Times `inkpad enroll` on 300 dpi pages, from a cold command. The pages are drawn from a demo hand."""
+"""Times 300 dpi pages through a cold `inkpad enroll` and the window. The pages are drawn from a demo hand."""
 
+import multiprocessing
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 import numpy as np
+from app import driven
 from PIL import Image
-from rig import command, prose, timed
+from rig import command, peak_memory, prose, timed
 
 from inkpad import Hand, Page
 
@@ -21,8 +23,22 @@ def _scans(text: str) -> list[Path]:
     return [path.with_suffix(".jpg") for path in paths]
 
 
+def _reviewing(page: Path) -> str:
+    def drop() -> int:
+        driver.drop(page)
+        assert driver.app.screen.review.samples
+        return peak_memory()
+
+    with driven((1280, 720)) as driver:
+        return timed(drop, runs=1)
+
+
 def rows() -> Iterator[tuple[str, str]]:
     for characters in (400, 1000, 4000):
         pages = _scans(text := prose(characters))
         job = f"Enrol {characters:,} characters from {len(pages)} A4 page{'s' * (len(pages) > 1)} at 300 dpi"
         yield job, timed(partial(command, "enroll", f"hand{characters}", *pages, "--text", text), runs=1)
+    [page] = _scans(text := prose(900))
+    page.with_suffix(".txt").write_text(text)
+    with multiprocessing.get_context("spawn").Pool(1) as fresh:  # Drawing the pages has raised this process's peak.
+        yield "Window: open one such page of 900 characters for review", fresh.apply(_reviewing, [page])

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from pathlib import Path
 
 from inkpad.workflows import language
 
@@ -26,8 +27,13 @@ def prose(characters: int, seed: int = 0) -> str:
     return " ".join(words)[:characters].strip()
 
 
+def peak_memory() -> Megabytes:
+    """This process's."""
+    return _megabytes(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
+
+
 def timed(work: Callable[[], object], runs: int = 3) -> str:
-    """The median time, with the peak memory if `work` is a `command`."""
+    """The median time, with the peak memory if `work` returns it."""
     times, peak = [], None
     for _ in range(runs):
         start = time.perf_counter()
@@ -42,4 +48,8 @@ def command(*arguments: object, text: str = "") -> Megabytes:
     """Run a cold command, and return its peak memory. That needs Linux."""
     line = [sys.executable, "-c", REPORTING, *map(str, arguments)]
     done = subprocess.run(line, input=text.encode(), capture_output=True, check=True)
-    return Megabytes(int(done.stdout.split()[-1]) * 1024 // 10**6)
+    return _megabytes(done.stdout.split()[-1])
+
+
+def _megabytes(kibibytes: str | bytes) -> Megabytes:
+    return Megabytes(int(kibibytes) * 1024 // 10**6)
