@@ -27,7 +27,7 @@ def _reviewing(page: Path) -> str:
     def drop() -> int:
         driver.drop(page)
         assert driver.app.screen.review.samples
-        return peak_memory()
+        return peak_memory(Path("/proc/self/status").read_bytes())
 
     with driven((1280, 720)) as driver:
         return timed(drop, runs=1)

@@ -6,14 +6,13 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
-from pathlib import Path
 
 from inkpad.workflows import language
 
 # A child inherits its parent's peak memory, so each command reports its own.
 REPORTING = (
     "import atexit, runpy; "
-    "atexit.register(lambda: print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])); "
+    "atexit.register(lambda: print(open('/proc/self/status').read())); "
     "runpy.run_module('inkpad', run_name='__main__')"
 )
 
@@ -27,9 +26,9 @@ def prose(characters: int, seed: int = 0) -> str:
     return " ".join(words)[:characters].strip()
 
 
-def peak_memory() -> Megabytes:
-    """This process's."""
-    return _megabytes(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
+def peak_memory(status: bytes) -> Megabytes:
+    """From a process's /proc/self/status."""
+    return Megabytes(int(status.split(b"VmHWM:")[1].split()[0]) * 1024 // 10**6)
 
 
 def timed(work: Callable[[], object], runs: int = 3) -> str:
@@ -48,8 +47,4 @@ def command(*arguments: object, text: str = "") -> Megabytes:
     """Run a cold command, and return its peak memory. That needs Linux."""
     line = [sys.executable, "-c", REPORTING, *map(str, arguments)]
     done = subprocess.run(line, input=text.encode(), capture_output=True, check=True)
-    return _megabytes(done.stdout.split()[-1])
-
-
-def _megabytes(kibibytes: str | bytes) -> Megabytes:
-    return Megabytes(int(kibibytes) * 1024 // 10**6)
+    return peak_memory(done.stdout)
