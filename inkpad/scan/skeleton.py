@@ -32,6 +32,7 @@ class Edge:
 
 def centre_lines(mask: Array) -> list[Edge]:
     mask = np.pad(mask, 1)
+    # Thinning comes first, so that its working memory is freed before the distances take theirs.
     chains = _chains(skeletonize(mask.view(bool)))  # type: ignore[no-untyped-call]
     radius, edges = cv2.distanceTransform(mask, cv2.DIST_L2, 5).ravel(), []
     for chain in chains:
