@@ -11,16 +11,16 @@ from contextlib import contextmanager
 import numpy as np
 import psutil
 import pygame
-from driving import Driver, xvfb
-from rig import prose
 
+from driving import Driver, xvfb
 from inkpad import Hand
 from inkpad.app.input.pen import Pen
-from inkpad.app.screens import editor
-from inkpad.app.screens.card import CardScreen
+from inkpad.app.screens.cards.card import CardScreen
+from inkpad.app.screens.write import editor
 from inkpad.app.start import open_app
 from inkpad.app.window import App
 from inkpad.page.templates import load_template
+from rig import prose
 
 KEYS = 300
 KEY_GAP_S = 0.012  # Long enough for the drafts' timer and the pen's animation to run between keys.

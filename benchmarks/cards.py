@@ -9,14 +9,13 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+from inkpad import Document, Hand, Page
+from inkpad.page.templates import load_template
+from inkpad.render.raster import ink_cover
+from inkpad.workflows.cards.scribe import Scribe
+from inkpad.workflows.fonts import make_font
 from rig import command, timed
 from writing import HAND, fresh_text
-
-from inkpad import Document, Hand, Page
-from inkpad.export.raster import ink_cover
-from inkpad.page.templates import load_template
-from inkpad.workflows.cards import Scribe
-from inkpad.workflows.fonts import make_font
 
 
 def rows() -> Iterator[tuple[str, str]]:

@@ -6,11 +6,11 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from app import driven
 from PIL import Image
-from rig import command, peak_memory, prose, timed
 
+from app import driven
 from inkpad import Hand, Page
+from rig import command, peak_memory, prose, timed
 
 
 def _scans(text: str) -> list[Path]:

@@ -7,7 +7,7 @@ import sys
 import time
 from collections.abc import Callable
 
-from inkpad.workflows import language
+from inkpad.text import language
 
 # A child inherits its parent's peak memory, so each command reports its own.
 REPORTING = (

@@ -18,7 +18,7 @@ PRINTING = "import {0}\nfor job, result in {0}.rows(): print(f'| {{job}} | {{res
 
 def main() -> None:
     areas = sys.argv[1:] or sorted(path.stem for path in HERE.glob("*.py") if path.stem not in ("run", "rig"))
-    search = [str(HERE), str(HERE.parent / "tests"), *filter(None, [os.environ.get("PYTHONPATH")])]
+    search = [str(HERE), str(HERE.parent / "tests/support"), *filter(None, [os.environ.get("PYTHONPATH")])]
     for area in areas:
         print(f"\n### {area.capitalize()}\n\n| Job | Result |\n|---|---|", flush=True)
         with tempfile.TemporaryDirectory() as folder:

@@ -25,14 +25,14 @@ from inkpad import Hand, Sample
 from inkpad.ink.writing import inkml_bytes
 from inkpad.tablet import hardware as hw
 from inkpad.tablet.decoding import Decoder
+from inkpad.tablet.recorder import take_ink
 from inkpad.tablet.recordings import read_recording
 from inkpad.tablet.resampling import Resampler
 from inkpad.tablet.samples import PenSample
 from inkpad.tablet.stream import PenStream
-from inkpad.tablet.taking import take_ink
 
 ROOT = Path(__file__).parents[1]
-sys.path.append(str(ROOT / "tests"))
+sys.path.append(str(ROOT / "tests/support"))
 import fake_tablets  # noqa: E402
 
 RECORDING = ROOT.parent / "shared/tablets/recordings/evtest/remarkable2-hello.evtest"

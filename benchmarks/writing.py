@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import count
 
-from rig import command, timed
-
 from inkpad import Hand, Page
+from rig import command, timed
 
 HAND, PAGE_CHARACTERS = "demo-mixed", 1000
 LETTERS = "eeeeettttaaaooooiiinnnsssrrhhllddcumfpgwybvkxjqz"

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Install NVIDIA's Python bindings, without their libraries, under the given folder, for tests/test_gpu_bindings.py.
+# Install NVIDIA's Python bindings, without their libraries, under the given folder, for tests/runtime/test_gpu_bindings.py.
 set -euo pipefail
 folder=${1:?give a folder}
 

@@ -20,9 +20,9 @@ from inkpad.hand.blending import source_ink
 from inkpad.hand.enrolment import Learner
 from inkpad.ink.ink import Array
 from inkpad.runtime.models import current_models, shipped_folder
-from inkpad.style.alphabet import LOWER_CASE
 from inkpad.style.habits import Habits
 from inkpad.style.learning import learn_style, make_style
+from inkpad.text.alphabet import LOWER_CASE
 from inkpad.training.corpus import read_corpus
 
 BLENDED = 12

@@ -10,11 +10,11 @@ import pypdfium2
 from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageFont
 
 from inkpad import Hand, Page
-from inkpad.export.paper import textured
-from inkpad.export.raster import draw
 from inkpad.page.pens import PENS
 from inkpad.page.templates import Panel, load_template
-from inkpad.workflows.cards import Card, Scribe
+from inkpad.render.paper_grain import textured
+from inkpad.render.raster import draw
+from inkpad.workflows.cards.scribe import Card, Scribe
 from inkpad.workflows.fonts import make_font
 
 DOCS, TABLE, SCALE, FINE = Path(__file__).parents[1] / "docs", "#b9ab97", 4.4, 2  # Pixels a mm, and oversampling.

@@ -10,16 +10,16 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from inkpad import Hand, Page, Store
+from inkpad.glyphs.codec import upright
+from inkpad.glyphs.warping import warp_onto
 from inkpad.hand.blending import Blend
 from inkpad.ink.ink import Array
 from inkpad.runtime.models import current_models
-from inkpad.style import alphabet
 from inkpad.style.character_matrix import estimate_matrix
-from inkpad.style.glyphs import upright
 from inkpad.style.mixing import Mixer
 from inkpad.style.style import Style
-from inkpad.style.warping import warp_onto
 from inkpad.synthesis.bending import bend_templates
+from inkpad.text import alphabet
 
 DOCS = Path(__file__).parents[1] / "docs"
 X_HEIGHT, SMOOTHING, INK, LABEL = 44, 3, "#1c2a5e", "#666666"  # Pixels, before the picture is reduced.

@@ -8,7 +8,7 @@ from pathlib import Path
 from PIL import Image
 
 from inkpad import Hand, Page
-from inkpad.export.raster import render
+from inkpad.render.raster import render
 
 DOCS, DPI = Path(__file__).parents[1] / "docs", 170
 LINES = {

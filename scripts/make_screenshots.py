@@ -15,7 +15,7 @@ from inkpad.app.start import open_app
 from inkpad.app.window import App
 
 ROOT = Path(__file__).resolve().parents[1]
-sys.path.append(str(ROOT / "tests"))
+sys.path.append(str(ROOT / "tests/support"))
 
 import visiting  # noqa: E402
 from driving import Driver  # noqa: E402

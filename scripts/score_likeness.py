@@ -15,18 +15,18 @@ import click
 import numpy as np
 
 from inkpad import Ink, InkpadError, Sample
+from inkpad.align.extraction import AlignedRow, label_points
+from inkpad.align.tremor import find_tremor, steady
+from inkpad.glyphs.warping import warp_onto
 from inkpad.hand.enrolment import Learner
 from inkpad.hand.identifying import STRANGER_BELOW
 from inkpad.ink.ink import Array
 from inkpad.runtime.models import current_models
-from inkpad.style import alphabet
 from inkpad.style.character_matrix import estimate_matrix
-from inkpad.style.extraction import Row, label_points
 from inkpad.style.identity import Identity
 from inkpad.style.learning import learn_style
 from inkpad.style.style import Style
-from inkpad.style.tremor import find_tremor, steady
-from inkpad.style.warping import warp_onto
+from inkpad.text import alphabet
 from inkpad.training.corpus import read_corpus
 
 ENROLLED, WRITERS, WORDS, DRAWS = 250, 20, 50, 20
@@ -42,7 +42,7 @@ class Writer:
     others: list[Sample]  # With no text in common with those enrolled.
 
 
-def rows_of(samples: list[Sample]) -> list[Row]:
+def rows_of(samples: list[Sample]) -> list[AlignedRow]:
     return [row for own in Learner(MODELS).read_sitting(samples) if not isinstance(own, str) for row in own]
 
 
@@ -61,7 +61,7 @@ def writers(corpus: Path, letters: int) -> Iterator[Writer]:
             yield Writer(learn_style(rows, MODELS), own[:count], own[count:])
 
 
-def words_of(samples: list[Sample]) -> Iterator[list[Row]]:
+def words_of(samples: list[Sample]) -> Iterator[list[AlignedRow]]:
     """Each word of two or more letters, read by itself. Lines are split where the aligner cuts them."""
     for sample in samples:
         labels, start = label_points(sample.ink, rows_of([sample])), 0
@@ -79,7 +79,7 @@ def score_identification(scored: list[Writer]) -> None:
     hands = [Identity.of_style(writer.style, MODELS) for writer in scored]
     pools = [list(islice(words_of(writer.others), 2 * WORDS)) for writer in scored]
 
-    def likenesses(words: list[list[Row]]) -> Array:
+    def likenesses(words: list[list[AlignedRow]]) -> Array:
         try:
             ink = Identity.of_rows(rows, MODELS) if (rows := [row for word in words for row in word]) else None
         except InkpadError:

@@ -5,10 +5,10 @@ from pathlib import Path
 import pygame
 import pytest
 from click.testing import CliRunner
-from driving import Driver, xvfb
 from hypothesis import settings
-from spooler import spooler  # noqa: F401
 
+from driving import Driver, xvfb
+from fake_spooler import spooler  # noqa: F401
 from inkpad import Hand, Page, Sample
 from inkpad.app.start import open_app
 from inkpad.cli.main import main

@@ -12,7 +12,7 @@ from inkpad.app.kit.ui import PADDING, Target, Ui
 from inkpad.app.screens.ease import EaseScreen
 
 if TYPE_CHECKING:
-    from inkpad.app.window import App, Job
+    from inkpad.app.window import App, Task
 
 RING = 4
 JOB_SHOWN_AFTER_S = 0.25  # A quick job should not flash a panel.
@@ -60,7 +60,7 @@ def _header(app: "App", box: Box) -> None:
     ui.text(box, ui.worded(screen.title), LARGE, bold=True)
 
 
-def _job(ui: Ui, window: Box, job: "Job") -> None:
+def _job(ui: Ui, window: Box, job: "Task") -> None:
     if (wait_s := job.started + JOB_SHOWN_AFTER_S - time.monotonic()) > 0:
         return ui.again_in(wait_s)
     ui.surface.fill((200, 200, 200), special_flags=pygame.BLEND_RGB_MULT)

@@ -8,10 +8,10 @@ from pathlib import Path
 import platformdirs
 import pygame
 
-from inkpad import files
 from inkpad.app.kit import icons
 from inkpad.app.kit.theme import CALM
 from inkpad.errors import SettingError
+from inkpad.storage import files
 
 ENTRY = """[Desktop Entry]
 Type=Application

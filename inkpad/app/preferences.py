@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from inkpad import files
 from inkpad.errors import FileError
+from inkpad.storage import files
 
 SCALES = (0.8, 1.0, 1.25, 1.5)
 SCAN_STEPS_S = (0.4, 0.6, 0.8, 1.0, 1.3, 1.6, 2.0, 2.5, 3.0, 4.0, 6.0)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from inkpad.app.kit.box import Box
 from inkpad.app.kit.ui import Action, Ui
-from inkpad.workflows.typing import TextBuffer
+from inkpad.text.buffer import TextBuffer
 
 if TYPE_CHECKING:
     from inkpad.app.window import App

@@ -49,7 +49,7 @@ class Notice:
 
 
 @dataclass
-class Job:
+class Task:
     label: str
     future: Future[Any]
     done: Callable[[Any], object]
@@ -64,7 +64,7 @@ class App:
         self.window, self.store, self.preferences = window, store, preferences
         self.screens: list[Screen] = []
         self.notice: Notice | None = None
-        self.job: Job | None = None
+        self.job: Task | None = None
         self.running = True
         self.last_folder: Path | None = None
         self.used_at = time.monotonic()
@@ -160,7 +160,7 @@ class App:
 
     def work(self, label: str, job: Callable[[], T], done: Callable[[T], object]) -> None:
         """Run something slow off the window's thread, then `done` back on it. The controls wait meanwhile."""
-        self.job = Job(label, self._worker.submit(job), done, time.monotonic())
+        self.job = Task(label, self._worker.submit(job), done, time.monotonic())
         self.job.future.add_done_callback(lambda _: self.wake())
 
     def progress(self, share: float) -> None:

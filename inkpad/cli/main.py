@@ -6,23 +6,21 @@ from typing import Any
 
 import click
 
-import inkpad.cli
+from inkpad.cli import commands
+from inkpad.cli.backend_option import backend_option
 from inkpad.errors import InkpadError
-from inkpad.runtime.option import backend_option
-
-NOT_COMMANDS = ("main", "options", "wording")
 
 
 class _Commands(click.Group):
-    """Every other module here holds the command of its name, and loads only when that is run."""
+    """Each command's module loads only when that is run."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [found.name for found in pkgutil.iter_modules(inkpad.cli.__path__) if found.name not in NOT_COMMANDS]
+        return [found.name for found in pkgutil.iter_modules(commands.__path__)]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
             return None
-        return getattr(importlib.import_module(f"inkpad.cli.{cmd_name}"), cmd_name)
+        return getattr(importlib.import_module(f"{commands.__name__}.{cmd_name}"), cmd_name)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -38,6 +36,6 @@ class _Commands(click.Group):
 def main(context: click.Context) -> None:
     """Write typed text in a person's own handwriting. With no command, it opens the app."""
     if context.invoked_subcommand is None:
-        from inkpad.cli.app import app
+        from inkpad.cli.commands.app import app
 
         context.invoke(app)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from inkpad import files
+from inkpad.cli.backend_option import backend_option
 from inkpad.errors import TextError
 from inkpad.export.document import DEFAULT_DPI, Finish
 from inkpad.export.gcode import Plotter
@@ -16,8 +16,8 @@ from inkpad.page.artwork import Artwork
 from inkpad.page.composing import DEFAULT_NEATNESS
 from inkpad.page.pens import PENS
 from inkpad.page.settings import Page
-from inkpad.page.text import MOST_CHARACTERS
-from inkpad.runtime.option import backend_option
+from inkpad.storage import files
+from inkpad.text.tokens import MOST_CHARACTERS
 
 if TYPE_CHECKING:
     from inkpad.page.templates import Template

@@ -7,11 +7,11 @@ from typing import Any
 
 from inkpad.errors import FileError, SettingError
 from inkpad.export.gcode import Plotter, gcode
-from inkpad.files import PathLike, refuse_to_replace, reporting, save_files
 from inkpad.ink.dynamics import Dynamics
 from inkpad.page.printed import Printed
 from inkpad.page.settings import Page, check_range
 from inkpad.page.sheets import Sheet
+from inkpad.storage.files import PathLike, refuse_to_replace, reporting, save_files
 
 SUFFIXES = (".pdf", ".svg", ".png", ".inkml", ".gcode")
 ONE_SHEET_EACH = (".svg", ".png", ".gcode")
@@ -85,7 +85,7 @@ def contents(sheets: Iterable[Printed], dynamics: Dynamics, suffix: str, finish:
     from inkpad.export import svg
 
     def pixels(sheet: Printed) -> Any:
-        from inkpad.export.raster import draw
+        from inkpad.render.raster import draw
 
         return draw(sheet, finish.dpi, dynamics, finish.backdrop)
 
@@ -100,7 +100,7 @@ def contents(sheets: Iterable[Printed], dynamics: Dynamics, suffix: str, finish:
     elif suffix == ".gcode":
         yield from (gcode(sheet, finish.plotter) for sheet in sheets)
     elif suffix == ".png" or finish.raster:
-        from inkpad.export.raster import png
+        from inkpad.render.raster import png
 
         for sheet in sheets:
             picture = png(pixels(sheet), finish.dpi)

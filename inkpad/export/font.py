@@ -13,10 +13,11 @@ from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 from fontTools.ttLib.tables._g_l_y_f import flagOverlapSimple
 
-from inkpad.export.outlines import silhouette
 from inkpad.ink.dynamics import Dynamics
 from inkpad.ink.ink import Array, Ink
 from inkpad.page.settings import Page
+from inkpad.render.outlines import silhouette
+from inkpad.render.tracks import pen_track
 
 EM, X_HEIGHT = 2048, 780  # A smaller x-height than type has leaves room for a hand's long ascenders.
 LEADING = 0.1  # x-heights above and below the usual reach.
@@ -48,7 +49,7 @@ def font(face: Typeface, page: Page, dynamics: Dynamics) -> bytes:
         base = _name(text) if len(text) == 1 else f"phrase{index}"
         turns[text] = [base + f".alt{turn}" * bool(turn) for turn in range(len(drawings))]
         for name, drawing in zip(turns[text], drawings, strict=True):
-            track = page.track(Ink(drawing.ink.xy * page.size_mm, drawing.ink.ends), dynamics)
+            track = pen_track(Ink(drawing.ink.xy * page.size_mm, drawing.ink.ends), page, dynamics)
             polygons = [polygon * [X_HEIGHT, -X_HEIGHT] / page.size_mm for polygon in silhouette(track)]
             glyphs[name], advances[name] = _glyph(polygons), drawing.advance
 

@@ -14,11 +14,12 @@ from reportlab.pdfbase import pdfdoc, pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
-from inkpad.export.outlines import STEPS_PER_PEN, outlines
 from inkpad.export.paths import path_text
 from inkpad.ink.dynamics import Dynamics
 from inkpad.page.artwork import Artwork
 from inkpad.page.printed import Art, Block, Printed
+from inkpad.render.outlines import STEPS_PER_PEN, outlines
+from inkpad.render.tracks import block_tracks
 
 FONT = "inkpad-text"
 FONT_X_HEIGHT = 0.55
@@ -92,7 +93,7 @@ def _draw(canvas: Canvas, sheet: Printed, dynamics: Dynamics | None, forms: dict
     crowding = sum(len(line.ink.xy) for line in sheet.lines) / FULL_PAGE_POINTS
     for block in sheet.blocks:
         step = round(block.page.pen_width_mm / STEPS_PER_PEN, 6)  # As reportlab will write it.
-        for track in block.tracks(dynamics):
+        for track in block_tracks(block, dynamics):
             origin = track.xy.mean(0).round(2)
             canvas.saveState()
             canvas.transform(step, 0, 0, step, *origin.tolist())

@@ -6,10 +6,11 @@ from html import escape
 
 import numpy as np
 
-from inkpad.export.outlines import STEPS_PER_PEN, outlines
 from inkpad.export.paths import STEPS_PER_MM, in_steps, path_text
 from inkpad.ink.dynamics import Dynamics
 from inkpad.page.printed import Art, Block, Printed
+from inkpad.render.outlines import STEPS_PER_PEN, outlines
+from inkpad.render.tracks import block_tracks
 
 PDF_ART_PIXELS_PER_MM = 12  # SVG cannot hold a PDF, so it holds a picture of it, at about 300 dpi.
 
@@ -56,7 +57,7 @@ def _looks(sheet: Printed, dynamics: Dynamics | None) -> Iterator[str]:
     for block in sheet.blocks:
         step = block.page.pen_width_mm / STEPS_PER_PEN
         yield f'<g transform="scale({step:.9f})">'
-        for track in block.tracks(dynamics):
+        for track in block_tracks(block, dynamics):
             for colour, xy, ends in outlines(track, block.page.rgb):
                 moves = np.diff(np.rint(xy / step).astype(np.int64), axis=0, prepend=0)
                 yield f'<path fill="{colour}" d="{path_text(moves, ends, "m%d %d", " %d %d")}"/>'
@@ -65,7 +66,7 @@ def _looks(sheet: Printed, dynamics: Dynamics | None) -> Iterator[str]:
 
 
 def _art(art: Art) -> str:
-    from inkpad.export.raster import png
+    from inkpad.render.raster import png
 
     size = (max(1, round(side * PDF_ART_PIXELS_PER_MM)) for side in (art.width_mm, art.height_mm))
     picture = art.artwork.pixels(*size) if art.artwork.is_pdf else art.artwork.picture()

@@ -15,9 +15,9 @@ from inkpad.ink.ink import Ink, Sample
 from inkpad.page.composing import compose
 from inkpad.page.settings import Page
 from inkpad.runtime.models import Models
-from inkpad.style.alphabet import CHARACTERS
 from inkpad.style.mixing import Mixer
 from inkpad.style.style import Style
+from inkpad.text.alphabet import CHARACTERS
 
 MOST_HANDS = 6
 # Every small letter in several places, every capital and every digit.

@@ -6,15 +6,15 @@ from datetime import datetime
 
 import numpy as np
 
+from inkpad.align.extraction import LETTER_CHANNEL, AlignedRow, label_points
+from inkpad.align.taught import is_taught
+from inkpad.align.tremor import find_tremor, steady
 from inkpad.errors import HandError, InkError
 from inkpad.hand.record import Record, Session
 from inkpad.ink.ink import Ink, Sample
 from inkpad.runtime.models import Models
-from inkpad.style.extraction import LETTER_CHANNEL, Row, label_points
 from inkpad.style.learning import learn_style, read_sample
 from inkpad.style.style import Style
-from inkpad.style.taught import is_taught
-from inkpad.style.tremor import find_tremor, steady
 
 STYLE_VERSION = 3  # Raise it when a change to the code makes stored styles stale.
 MOST_LETTERS = 50_000  # In one hand: some thirty pages.
@@ -47,7 +47,7 @@ class Learner:
     def __init__(self, models: Models) -> None:
         self.models = models
         self._steadied: dict[Ink, Ink] = {}
-        self._read: dict[Sample, list[Row] | str] = {}
+        self._read: dict[Sample, list[AlignedRow] | str] = {}
 
     def listen(self, samples: Sequence[Sample]) -> None:
         """Look for tremor in the samples of one sitting. It shows better in all of them than in each alone."""
@@ -55,18 +55,18 @@ class Learner:
             tremor = find_tremor(inks, self.models)
             self._steadied.update(zip(inks, steady(inks, tremor, self.models) if tremor else inks, strict=True))
 
-    def read(self, sample: Sample) -> list[Row] | str:
+    def read(self, sample: Sample) -> list[AlignedRow] | str:
         """The sample's rows with any tremor taken out, or why it has none."""
         if sample not in self._read:
             self.listen([sample])
             self._read[sample] = self._cut(replace(sample, ink=self._steadied[sample.ink]))
         return self._read[sample]
 
-    def read_sitting(self, samples: Sequence[Sample], keep_tremor: bool = False) -> list[list[Row] | str]:
+    def read_sitting(self, samples: Sequence[Sample], keep_tremor: bool = False) -> list[list[AlignedRow] | str]:
         self.listen(samples)
         return [self._read_shaken(sample) if keep_tremor else self.read(sample) for sample in samples]
 
-    def _read_shaken(self, sample: Sample) -> list[Row] | str:
+    def _read_shaken(self, sample: Sample) -> list[AlignedRow] | str:
         """The ink as it was written, cut where the steadied ink was."""
         rows, ink = self.read(sample), sample.ink
         if isinstance(rows, str) or self._steadied[ink] is ink:
@@ -74,7 +74,7 @@ class Learner:
         channels = {**ink.channels, LETTER_CHANNEL: label_points(ink, rows)}
         return self._cut(replace(sample, ink=replace(ink, channels=channels)))
 
-    def _cut(self, sample: Sample) -> list[Row] | str:
+    def _cut(self, sample: Sample) -> list[AlignedRow] | str:
         try:
             return read_sample(sample, len(self._read), self.models)
         except InkError as error:

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from inkpad.align.extraction import AlignedRow, label_points
 from inkpad.errors import InkError
 from inkpad.hand.enrolment import Learner
 from inkpad.hand.record import Record
 from inkpad.ink.ink import Array, Ink, Sample
 from inkpad.runtime.models import Models
-from inkpad.style import spelling
-from inkpad.style.extraction import Row, label_points
 from inkpad.style.learning import used_origins
+from inkpad.text import spelling
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,13 +58,13 @@ def own_glyphs(record: Record, models: Models) -> list[OwnGlyph]:
     ]
 
 
-def _rows(sample: Sample, models: Models) -> list[Row]:
+def _rows(sample: Sample, models: Models) -> list[AlignedRow]:
     if isinstance(rows := Learner(models).read(sample), str):
         raise InkError(rows)
     return rows
 
 
-def _found(sample: Sample, rows: Sequence[Row]) -> list[FoundGlyph]:
+def _found(sample: Sample, rows: Sequence[AlignedRow]) -> list[FoundGlyph]:
     characters = "".join(spelling.visible(sample.text).split())
     return [
         FoundGlyph(

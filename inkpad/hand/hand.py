@@ -11,21 +11,22 @@ from typing import Any
 
 import numpy as np
 
-from inkpad import files
 from inkpad.errors import FileError, HandError, InkError, InkpadError
 from inkpad.export.document import Document
-from inkpad.files import PathLike
 from inkpad.hand.enrolment import Learner, Report, add_samples, style_key
 from inkpad.hand.record import MOST_BYTES, Record, Session, pack, unpack
 from inkpad.hand.store import SUFFIX, Store, check_name, is_demo
 from inkpad.ink.dynamics import Dynamics, fit_dynamics
 from inkpad.ink.ink import Sample
 from inkpad.page.composing import DEFAULT_NEATNESS, compose
-from inkpad.page.phrases import Phrase, check_phrase_name, name_key, phrases_of
+from inkpad.page.phrases import Phrase, phrases_of
 from inkpad.page.settings import Page
 from inkpad.runtime.models import Models, current_models
-from inkpad.style.alphabet import CHARACTERS
+from inkpad.storage import files
+from inkpad.storage.files import PathLike
 from inkpad.style.style import Style
+from inkpad.text.alphabet import CHARACTERS
+from inkpad.text.mentions import check_phrase_name, name_key
 
 DEFAULT_DEMO = "demo-mixed"
 SPECIMEN = (
@@ -86,7 +87,7 @@ class Hand:
 
         `text` says what the pictures or one unlabelled file read. With `same_session`, it joins the latest session.
         """
-        from inkpad.hand.gathering import gather
+        from inkpad.hand.sources import gather
 
         store, models = store or Store(), current_models()
         samples = gather(ink, text)

@@ -14,8 +14,8 @@ import msgspec
 import numpy as np
 
 from inkpad.errors import HandError, InkError
-from inkpad.files import MEGABYTE, pack_arrays
 from inkpad.ink.ink import Clipping, Guides, Ink, Sample
+from inkpad.storage.files import MEGABYTE, pack_arrays
 from inkpad.style.style import Style
 
 FORMAT, VERSION = "inkpad-hand", 2

@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from itertools import chain, count
 from pathlib import Path
 
-from inkpad import files
 from inkpad.errors import HandError
 from inkpad.hand.record import MOST_BYTES, Record, pack, unpack
 from inkpad.runtime.models import shipped_folder
+from inkpad.storage import files
 
 SUFFIX = ".hand"
 DEMO_PREFIX = "demo-"

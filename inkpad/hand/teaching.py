@@ -6,17 +6,17 @@ from dataclasses import replace
 
 import numpy as np
 
+from inkpad.align.taught import is_taught
 from inkpad.errors import HandError, InkError, TextError
+from inkpad.glyphs.codec import upright
 from inkpad.hand.enrolment import Learner
 from inkpad.hand.hand import Hand
 from inkpad.hand.store import Store
 from inkpad.ink.ink import Array, Guides, Ink, Sample
-from inkpad.style import spelling
 from inkpad.style.character_matrix import estimate_matrix
-from inkpad.style.glyphs import upright
 from inkpad.style.learning import MOST_OWN
 from inkpad.style.style import Style
-from inkpad.style.taught import is_taught
+from inkpad.text import spelling
 
 # Small letters that leave the band of the x-height. Ink from a file does not say where its lines were.
 ASCENDING = "bdfhkltijβδζθλξϐϑбђћіїјфðþßſ"  # noqa: RUF001

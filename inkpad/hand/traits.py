@@ -2,8 +2,8 @@
 
 import math
 
+from inkpad.align.tremor import Tremor, find_tremor
 from inkpad.hand.hand import Hand
-from inkpad.style.tremor import Tremor, find_tremor
 
 PRINT_BELOW, CURSIVE_ABOVE = 0.2, 0.7  # Shares of small letters that join the one before.
 EVEN_BELOW, VARIED_ABOVE = 0.19, 0.29  # The lower and upper quartiles of `Habits.variability` in the corpus.

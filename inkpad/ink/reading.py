@@ -1,10 +1,10 @@
 """Reads an ink file of either format."""
 
 from inkpad.errors import InkError
-from inkpad.files import MEGABYTE, PathLike, decode, read_bytes
 from inkpad.ink.ink import Ink, Sample
 from inkpad.ink.inkml import parse_inkml
 from inkpad.ink.unipen import looks_like_unipen, parse_unipen
+from inkpad.storage.files import MEGABYTE, PathLike, decode, read_bytes
 
 SUFFIXES = (".inkml", ".ink", ".xml", ".dat", ".unipen", ".unp")  # What is taken for ink in a folder.
 MOST_BYTES = 20 * MEGABYTE

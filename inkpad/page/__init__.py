@@ -1,1 +1,1 @@
-"""Page settings and layout."""
+"""Where words go: settings, rows and templates. It knows no model."""

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
-from inkpad import files
 from inkpad.errors import FileError
+from inkpad.storage import files
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -7,15 +7,16 @@ from itertools import accumulate, groupby
 
 import numpy as np
 
+from inkpad import seeding
 from inkpad.errors import SettingError
 from inkpad.ink.ink import Array, Ink
+from inkpad.ink.word import Word
 from inkpad.page.phrases import Phrase, moved
 from inkpad.page.settings import Page
 from inkpad.page.sheets import Line, Pasted, PlacedWord, Sheet
-from inkpad.page.text import Token
 from inkpad.style.style import Style
-from inkpad.synthesis import chance
-from inkpad.synthesis.words import Word, unevenness
+from inkpad.synthesis.words import unevenness
+from inkpad.text.tokens import Token
 
 # Lengths are in x-heights until a line is put on its sheet.
 LEADING = 0.35
@@ -67,7 +68,7 @@ def lay_out(
     room = line_room(page)
     rows = list(_wrap(write_to_fit(tokens, write, room), room, ruling.letter_gap))
     room = room if page.paper_mm else max(row.width for row in rows) + RAGGED_MARGIN
-    draws = row_draws(chance.derive(key, np.arange(len(rows))))
+    draws = row_draws(seeding.derive(key, np.arange(len(rows))))
     lines = [
         draw_row(row, word_origins(row, draw, ruling, page, room), page) for row, draw in zip(rows, draws, strict=True)
     ]
@@ -81,7 +82,7 @@ def line_room(page: Page) -> float:
 
 def row_draws(keys: Array) -> list[list[float]]:
     """The random numbers that `word_origins` needs, for each key."""
-    return chance.uniform(keys, 1 + len(DRIFT_WAVES)).tolist()
+    return seeding.uniform(keys, 1 + len(DRIFT_WAVES)).tolist()
 
 
 def write_to_fit(tokens: list[Token], write: Callable[[Sequence[Token]], list[Word]], room: float) -> list[Written]:

@@ -1,20 +1,16 @@
 """Kept signatures and phrases, placed among written words just as the person made them."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from inkpad.errors import TextError
 from inkpad.ink import geometry
 from inkpad.ink.ink import Clipping, Guides, Ink, Sample
-from inkpad.style.spelling import visible
-from inkpad.synthesis.words import Word
+from inkpad.ink.word import Word
+from inkpad.text.mentions import name_key
 
-LONGEST_NAME = 80
 SPACE_BEFORE = 1.4  # x-heights
-MENTION = re.compile(rf"\[\[([^\[\]\r\n]{{1,{LONGEST_NAME}}})\]\]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,23 +28,6 @@ class Phrase(Word):
             right=self.right * factor,
             clipping=self.clipping and moved(self.clipping, factor, 0, 0),
         )
-
-
-def mention(name: str) -> str:
-    """What to put in a text for the phrase of this name."""
-    return f"[[{name}]]"
-
-
-def name_key(name: str) -> str:
-    """Names match whatever their letter case and spacing."""
-    return " ".join(visible(name).casefold().split())
-
-
-def check_phrase_name(name: str) -> str:
-    name = " ".join(visible(name).split())
-    if not (MENTION.fullmatch(mention(name)) and name.isprintable()):
-        raise TextError(f"a phrase needs a name of 1 to {LONGEST_NAME} characters, with no square brackets")
-    return name
 
 
 def moved(clipping: Clipping, scale: float, x: float, y: float) -> Clipping:

@@ -1,15 +1,13 @@
 """Sheets with more than upright writing: turned blocks of it, artwork and ruled lines. Lengths are in mm."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
-from inkpad.ink.dynamics import Dynamics
-from inkpad.ink.ink import Array, Ink
+from inkpad.ink.ink import Array
 from inkpad.page.artwork import Artwork
-from inkpad.page.pens import Track
 from inkpad.page.settings import Page
 from inkpad.page.sheets import Line, Sheet
 
@@ -78,17 +76,6 @@ class Block:
     lines: tuple[Line, ...]
     page: Page
     place: Place
-
-    def tracks(self, dynamics: Dynamics | None) -> Iterator[Track]:
-        """Each line on the sheet, less the strokes that `clippings` stand for."""
-        for line in self.lines:
-            ink = line.ink
-            if line.pasted:
-                hidden = {stroke for pasted in line.pasted for stroke in pasted.strokes}
-                ink = Ink.from_strokes([xy for stroke, xy in enumerate(ink.strokes) if stroke not in hidden])
-            if len(ink.xy):
-                upright = self.page.track(ink, dynamics)
-                yield replace(upright, xy=self.place.apply(upright.xy))
 
     @property
     def clippings(self) -> list[Art]:

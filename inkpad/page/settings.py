@@ -6,9 +6,7 @@ from functools import cached_property
 from typing import Literal, get_args
 
 from inkpad.errors import SettingError
-from inkpad.ink.dynamics import Dynamics
-from inkpad.ink.ink import Ink
-from inkpad.page.pens import PENS, Track, track
+from inkpad.page.pens import PENS
 
 Align = Literal["left", "centre", "center", "right"]
 
@@ -99,10 +97,6 @@ class Page:
     @property
     def pen_width_mm(self) -> float:
         return PENS[self.pen].width * self.size_mm if self.pen_mm is None else self.pen_mm
-
-    def track(self, ink: Ink, dynamics: Dynamics | None) -> Track:
-        """The line that this page's pen leaves along `ink`."""
-        return track(ink, PENS[self.pen], self.pen_width_mm, self.size_mm, dynamics)
 
     @cached_property
     def rgb(self) -> tuple[int, int, int]:

@@ -10,10 +10,10 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from inkpad import files
 from inkpad.errors import FileError, SettingError
 from inkpad.page.artwork import Artwork
 from inkpad.page.settings import Align, Page, paper_size
+from inkpad.storage import files
 
 FORMAT = 1
 BUILT_IN = Path(__file__).with_name("stationery")

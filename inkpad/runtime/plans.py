@@ -16,11 +16,11 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from inkpad import files
 from inkpad.errors import BackendError, InkpadError
 from inkpad.runtime.engine import PROFILES, Engine, TensorRT
 from inkpad.runtime.probe import check_agreement
 from inkpad.runtime.sessions import Session
+from inkpad.storage import files
 
 FORMAT_VERSION = 1  # Raise it when a change here or in `half` makes other plans.
 DIGEST_BYTES = hashlib.sha256().digest_size

@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 from inkpad.ink.ink import Array, Clipping
-from inkpad.scan.page import Page
+from inkpad.scan.page import ScannedPage
 
 FRINGE = 2.5  # Pen widths kept around the centre lines. Nothing else on the page is stored.
 ON_WHITE = (40, 40, 40)  # Stands in for white or silver ink, which would not show on paper.
@@ -16,7 +16,7 @@ FULL_COVER = 90  # Percentile of a line's darkness at which the ink hides the pa
 ALPHA_STEP = 17  # Sixteen levels of cover look no different, and pack into half the room.
 
 
-def clip(page: Page, strokes: Sequence[Array]) -> Clipping:
+def clip(page: ScannedPage, strokes: Sequence[Array]) -> Clipping:
     """The paper under these (points, 2) strokes, which are in the page's pixels."""
     levelled, xy = page.levelled, np.concatenate(strokes)
     reach = int(FRINGE * levelled.pen) + 1

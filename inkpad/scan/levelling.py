@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from inkpad.align.guidelines import measure_slant
 from inkpad.ink import geometry
 from inkpad.ink.ink import Array
 from inkpad.scan.cleaning import Marks, blots, ink_level, ink_mask, pen_width
 from inkpad.scan.framing import turning
 from inkpad.scan.ruling import remove_ruling
-from inkpad.style.guidelines import measure_slant
 
 WORKING_X_HEIGHT = 28  # Pixels: enough for a smooth centre line.
 SMALLEST_X_HEIGHT = 5  # Specks are not blown up further than writing of this size would be.

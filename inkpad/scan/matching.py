@@ -8,8 +8,8 @@ import numpy as np
 from inkpad.ink import geometry
 from inkpad.ink.ink import Array
 from inkpad.scan.strips import CLASSES, SPACE
-from inkpad.style import alphabet, spelling
-from inkpad.style.alphabet import OTHER
+from inkpad.text import alphabet, spelling
+from inkpad.text.alphabet import OTHER
 
 # Costs are in nats.
 STEP_COSTS = (0.0, 0.0, 4.0, 9.0)  # To stay, to go on, to miss half a letter or a space, to miss a whole letter.

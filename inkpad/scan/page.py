@@ -30,7 +30,7 @@ USUAL_X_HEIGHT_MM, X_HEIGHTS_MM = 2.8, (1.0, 12.0)  # A picture's stated scale i
 
 
 @dataclass(frozen=True, eq=False)
-class Line:
+class ScannedLine:
     reading: Reading
     stretches: list[Stretch]
 
@@ -40,7 +40,7 @@ class Line:
 
 
 @dataclass(frozen=True, eq=False)
-class Page:
+class ScannedPage:
     """All of its coordinates are the levelled picture's pixels."""
 
     name: str
@@ -49,7 +49,7 @@ class Page:
     light_ink: bool
     like_writing: bool
     pixel_mm: float
-    lines: list[Line]
+    lines: list[ScannedLine]
     strays: list[Edge]  # Ink that is on no line.
     clutter: Array  # A mask of the marks that are not writing.
 
@@ -78,7 +78,7 @@ class _Attempt:
         return float((sure / (inked + CHANCE_FRAMES + CHANCE_SHARE * inked[-1])).max())
 
 
-def read_page(picture: Picture, models: Models, way: tuple[float, float] | None = None) -> Page:
+def read_page(picture: Picture, models: Models, way: tuple[float, float] | None = None) -> ScannedPage:
     """The page, or an `InkError` that says what is wrong with the picture.
 
     `way` is the only one to try: a clockwise turn in degrees, and how many times its seeming size the writing is.
@@ -95,10 +95,10 @@ def read_page(picture: Picture, models: Models, way: tuple[float, float] | None 
     if not X_HEIGHTS_MM[0] < pixel_mm * x_height < X_HEIGHTS_MM[1]:
         pixel_mm = USUAL_X_HEIGHT_MM / x_height
     stretches, strays = share_out(centre_lines(levelled.mask), readings, models)
-    if not (lines := [Line(*own) for own in zip(readings, stretches, strict=True) if own[1]]):
+    if not (lines := [ScannedLine(*own) for own in zip(readings, stretches, strict=True) if own[1]]):
         raise no_writing(picture.name)
     rgb = cv2.warpAffine(picture.rgb, levelled.matrix, levelled.mask.shape[::-1], borderMode=cv2.BORDER_REPLICATE)
-    return Page(
+    return ScannedPage(
         picture.name,
         rgb,
         levelled,

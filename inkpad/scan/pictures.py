@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from inkpad import files
 from inkpad.errors import InkError
-from inkpad.files import PathLike
 from inkpad.ink.ink import Array
+from inkpad.storage import files
+from inkpad.storage.files import PathLike
 
 if TYPE_CHECKING:
     from PIL.Image import Image

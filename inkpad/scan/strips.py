@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from inkpad.ink.ink import Array
-from inkpad.style.alphabet import OTHER
+from inkpad.text.alphabet import OTHER
 
 X_HEIGHT = 10  # Strip pixels.
 ROWS = 48

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from inkpad.align.extraction import DOUBT_CHANNEL, LETTER_CHANNEL
 from inkpad.ink.ink import Array, Guides, Ink, Sample
 from inkpad.scan.clipping import clip
 from inkpad.scan.matching import FoundWord
-from inkpad.scan.page import Line, Page
+from inkpad.scan.page import ScannedLine, ScannedPage
 from inkpad.scan.routing import route
 from inkpad.scan.skeleton import centre_lines
 from inkpad.scan.stretches import SAID, Stretch
 from inkpad.scan.strips import FRAME, PROGRESS, X_HEIGHT
 from inkpad.scan.strokes import draw_stroke, label_points
-from inkpad.style.extraction import DOUBT_CHANNEL, LETTER_CHANNEL
 
 WORD_REACH = 0.5  # x-heights beyond a word's frames at which the middle of one of its letters may be said to lie.
 MOST_STRETCHES = 40  # For each letter. More is a blot or a drawing.
@@ -24,7 +24,7 @@ OTHER_COLOUR = 90  # Of 255.
 DOTTED = "ij.,:;!?'\"`*%"
 
 
-def trace_line(page: Page, line: Line, words: Sequence[FoundWord]) -> Sample | None:
+def trace_line(page: ScannedPage, line: ScannedLine, words: Sequence[FoundWord]) -> Sample | None:
     """The ink of the words that were found on a line, if they have any."""
     strokes: list[Array] = []
     texts: list[str] = []
@@ -39,7 +39,7 @@ def trace_line(page: Page, line: Line, words: Sequence[FoundWord]) -> Sample | N
     return Sample(" ".join(texts), ink, clipping=clip(page, [stroke[:, :2] for stroke in strokes]))
 
 
-def trace_verbatim(page: Page, text: str) -> Sample:
+def trace_verbatim(page: ScannedPage, text: str) -> Sample:
     """All the ink in the colour of the writing, flourishes too, to be kept as it is under the name `text`."""
     strokes = [stroke[:, :2] for line in page.lines for stroke in _strokes(line, line.stretches)]
     strokes += [edge.xy for edge in (*page.strays, *centre_lines(page.clutter))]
@@ -56,7 +56,7 @@ def trace_verbatim(page: Page, text: str) -> Sample:
     return Sample(text, ink, guides=guides, clipping=clip(page, strokes))
 
 
-def _colours_along(page: Page, xy: Array) -> Array:
+def _colours_along(page: ScannedPage, xy: Array) -> Array:
     x, y = np.clip(np.rint(xy), 0, np.subtract(page.rgb.shape[1::-1], 1)).astype(int).T
     return page.rgb[y, x]
 
@@ -72,7 +72,7 @@ def _by_word(stretches: Sequence[Stretch], words: Sequence[FoundWord]) -> list[l
     return shares
 
 
-def _strokes(line: Line, stretches: Sequence[Stretch]) -> list[Array]:
+def _strokes(line: ScannedLine, stretches: Sequence[Stretch]) -> list[Array]:
     x_height, ordered = line.reading.track.x_height, sorted(stretches, key=lambda stretch: stretch.middle)
     batches = (ordered[start : start + MOST_AT_ONCE] for start in range(0, len(ordered), MOST_AT_ONCE))
     chains = [chain for batch in batches for chain in route(batch, x_height)]
@@ -80,7 +80,7 @@ def _strokes(line: Line, stretches: Sequence[Stretch]) -> list[Array]:
     return [draw_stroke(chain, x_height) for chain in chains]
 
 
-def _trace_word(line: Line, word: FoundWord, stretches: Sequence[Stretch]) -> list[Array]:
+def _trace_word(line: ScannedLine, word: FoundWord, stretches: Sequence[Stretch]) -> list[Array]:
     """(points, 4) strokes in writing order: x, y, letter, doubt."""
     present, ordered = np.flatnonzero(word.spans[:, 1] > word.spans[:, 0]), []
     for stroke in _strokes(line, stretches):

@@ -13,7 +13,7 @@ from inkpad.scan import strips
 from inkpad.scan.cleaning import blots
 from inkpad.scan.levelling import Levelled
 from inkpad.scan.strips import COLUMN_STEP, FINE, FRAME, ROWS, X_HEIGHT
-from inkpad.style.alphabet import CHARACTERS
+from inkpad.text.alphabet import CHARACTERS
 
 # Lengths are in x-heights.
 CELL = 0.25

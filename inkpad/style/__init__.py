@@ -1,1 +1,1 @@
-"""From ink and its text to a style: alignment, glyphs and DSD vectors."""
+"""From a writer's glyphs to their style: DSD vectors, templates and habits."""

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from inkpad.glyphs.codec import POINTS
+from inkpad.glyphs.warping import squared_distances, warp_onto
 from inkpad.ink.ink import Array
-from inkpad.style.glyphs import POINTS
-from inkpad.style.warping import squared_distances, warp_onto
 
 RIDGE = 2.0  # Times the variance of the writer vectors. With few writers, the character stays near their mean.
 SAME_FORM = 1.5  # Times the median distance from the most central sample. Others were drawn in another order.

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from inkpad.glyphs.codec import PIECE_OF_POINT, POINTS, Glyphs, Shapes, sample_pieces
+from inkpad.glyphs.drawings import draw
+from inkpad.glyphs.tails import find_tails, without_links
 from inkpad.ink import geometry
 from inkpad.ink.ink import Array
-from inkpad.style import alphabet
-from inkpad.style.alphabet import token_mask
-from inkpad.style.cutting import BARRED
-from inkpad.style.drawings import MARKS, draw
-from inkpad.style.glyphs import PIECE_OF_POINT, POINTS, Glyphs, Shapes, sample_pieces
-from inkpad.style.tails import find_tails, without_links
+from inkpad.text import alphabet
+from inkpad.text.alphabet import BARRED, token_mask
+from inkpad.text.marks import MARKS
 
 BRIDGED = token_mask("bvw")  # Cut before the flat stroke that leaves them, they read as l, i and u.
 SHORTEST_BRIDGE, SHORTEST_BAR = 0.12, 0.3

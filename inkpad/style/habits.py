@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from inkpad.align.extraction import Writing
+from inkpad.glyphs.codec import Glyphs
+from inkpad.glyphs.seams import find_seams
+from inkpad.glyphs.tails import find_tails
 from inkpad.ink.ink import Array
-from inkpad.style.alphabet import EDGE, LETTERS, LOWER_CASE
-from inkpad.style.extraction import Writing
-from inkpad.style.glyphs import Glyphs
-from inkpad.style.seams import find_seams
-from inkpad.style.tails import find_tails
+from inkpad.text.alphabet import EDGE, LETTERS, LOWER_CASE
 
 USUAL_COUNT = 4  # The usual value counts as this many of the writer's own measurements.
 ROOM_SHARE, ROOM_RANGE = 0.8, (0.32, 0.7)

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from inkpad.align.extraction import AlignedRow
 from inkpad.ink.ink import Array
 from inkpad.runtime.models import Models
-from inkpad.style.alphabet import OTHER
-from inkpad.style.extraction import Row
 from inkpad.style.learning import study
 from inkpad.style.portrait import portray
 from inkpad.style.style import Style
+from inkpad.text.alphabet import OTHER
 
 SLANT_WEIGHT, SLANT_SPREAD = 0.09, 0.15
 
@@ -23,7 +23,7 @@ class Identity:
     slant: float
 
     @classmethod
-    def of_rows(cls, rows: Sequence[Row], models: Models) -> "Identity":
+    def of_rows(cls, rows: Sequence[AlignedRow], models: Models) -> "Identity":
         writing, _, sure = study(rows, models)
         glyphs = writing.glyphs[sure]
         return cls(glyphs.token, portray(glyphs, models).identity, float(writing.slant.mean()))

@@ -5,23 +5,23 @@ from dataclasses import fields, replace
 
 import numpy as np
 
+from inkpad.align.accents import own_accents
+from inkpad.align.extraction import LEAST_GLYPH_CONFIDENCE, AlignedRow, Origin, Writing, cut_sample, standardise
+from inkpad.align.guidelines import Zones
+from inkpad.align.taught import TaughtRow, is_taught, read_taught
 from inkpad.errors import HandError
+from inkpad.glyphs import codec
+from inkpad.glyphs.codec import BATCH, Allographs, Glyphs, Shapes, Strokes
+from inkpad.glyphs.drawings import SIGNS, draw
 from inkpad.ink import geometry
 from inkpad.ink.ink import Array, Sample
 from inkpad.runtime.models import Models
-from inkpad.style import alphabet
-from inkpad.style import glyphs as codec
-from inkpad.style.accents import own_accents
-from inkpad.style.drawings import SIGNS, draw
-from inkpad.style.extraction import LEAST_GLYPH_CONFIDENCE, Origin, Row, Writing, cut_sample, standardise
 from inkpad.style.flaws import broken, flawed, mended
-from inkpad.style.glyphs import BATCH, Allographs, Glyphs, Shapes, Strokes
-from inkpad.style.guidelines import Zones
 from inkpad.style.habits import Habits, measure_habits
 from inkpad.style.portrait import portray
 from inkpad.style.quality import BROKEN_COST, FLAW_COST, judge_glyphs
 from inkpad.style.style import Style, Templates
-from inkpad.style.taught import TaughtRow, is_taught, read_taught
+from inkpad.text import alphabet
 
 SLANT_SETTLES, MOST_PORTRAYED = 150, 500  # Letters. With many, their downstrokes alone give the slant.
 LEAST_QUALITY = -4.5
@@ -32,14 +32,14 @@ JOINING_WEIGHT = 0.8  # The writer vector alone pulls cursive and print towards 
 ALLOGRAPH_LIKELIHOOD = -3.5  # An allograph stands in only where the writer's own glyphs fit badly.
 
 
-def read_sample(sample: Sample, number: int, models: Models) -> list[Row]:
+def read_sample(sample: Sample, number: int, models: Models) -> list[AlignedRow]:
     """The sample's glyphs, or an `InkError` that says why it does not match its text."""
     if is_taught(sample):
         return [read_taught(sample, number)]
     return cut_sample(sample, number, lambda features: models.run("aligner", features=features))
 
 
-def learn_style(rows: Sequence[Row], models: Models) -> Style:
+def learn_style(rows: Sequence[AlignedRow], models: Models) -> Style:
     writing, origins, sure = study(rows, models)
     glyphs, habits = writing.glyphs[sure], measure_habits(writing)
     own = [_own_templates(glyphs, [origins[index] for index in sure], models)[0]]
@@ -53,7 +53,7 @@ def learn_style(rows: Sequence[Row], models: Models) -> Style:
     return make_style(writer_vector(glyphs, models), habits, models, own, drawings)
 
 
-def used_origins(rows: Sequence[Row], models: Models) -> set[Origin]:
+def used_origins(rows: Sequence[AlignedRow], models: Models) -> set[Origin]:
     """Of the glyphs that `learn_style` makes templates of, or takes accents from."""
     writing, origins, sure = study(rows, models)
     known = [origins[index] for index in sure]
@@ -62,7 +62,7 @@ def used_origins(rows: Sequence[Row], models: Models) -> set[Origin]:
     return used | {row.origins[0] for row in _latest_taught(rows)}
 
 
-def study(rows: Sequence[Row], models: Models) -> tuple[Writing, list[Origin], Array]:
+def study(rows: Sequence[AlignedRow], models: Models) -> tuple[Writing, list[Origin], Array]:
     """The writing, the origin of each of its glyphs, and the places of the glyphs to learn from."""
     rows = [row for row in rows if not isinstance(row, TaughtRow)] or rows
     writing = standardise(rows, Zones(models.letters["height"], models.letters["spread"]))
@@ -91,7 +91,7 @@ def _latest(drawings: Sequence[Strokes]) -> list[Strokes]:
     return [drawing for own in by_code.values() for drawing in own[-MOST_OWN:]]
 
 
-def _latest_taught(rows: Sequence[Row]) -> list[TaughtRow]:
+def _latest_taught(rows: Sequence[AlignedRow]) -> list[TaughtRow]:
     taught = {id(row.strokes): row for row in rows if isinstance(row, TaughtRow) and not row.origins[0].struck}
     return [taught[id(drawing)] for drawing in _latest([row.strokes for row in taught.values()])]
 

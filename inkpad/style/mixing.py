@@ -6,13 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
+from inkpad.glyphs.warping import outline, squared_distances, warp_onto
 from inkpad.ink.ink import Array
 from inkpad.runtime.models import Models
-from inkpad.style import alphabet
 from inkpad.style.habits import Habits
 from inkpad.style.learning import make_style
 from inkpad.style.style import Style, Templates
-from inkpad.style.warping import outline, squared_distances, warp_onto
+from inkpad.text import alphabet
 
 FURTHEST_FORM = 3.0  # Between outlines. Glyphs further apart are different forms, whose mean is neither.
 SHARE_WEIGHT = 1.5  # Where forms cannot be mixed, the larger share's should mostly win.

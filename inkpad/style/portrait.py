@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from inkpad.glyphs import codec
+from inkpad.glyphs.codec import BATCH, PIECE_OF_POINT, Shapes, Table
 from inkpad.ink.ink import Array
 from inkpad.runtime.models import Models
-from inkpad.style import glyphs as codec
-from inkpad.style.glyphs import BATCH, PIECE_OF_POINT, Shapes, Table
 
 HARMONICS = 6
 TEXTURES = 2 * HARMONICS + 4

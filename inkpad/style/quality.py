@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from inkpad.glyphs.appearance import ink_per_step, picture
+from inkpad.glyphs.codec import BATCH, Allographs, Glyphs, Shapes
 from inkpad.ink.ink import Array
 from inkpad.runtime.models import Models
 from inkpad.style.flaws import broken, flawed
-from inkpad.style.glyphs import BATCH, Allographs, Glyphs, Shapes
-from inkpad.style.picture import ink_per_step, picture
 
 LEGIBILITY_WEIGHT, CONFIDENCE_WEIGHT, SIZE_WEIGHT = 0.7, 0.7, 3.0
 SOFTENING = 2.0  # The reader is overconfident: its log odds are divided by this.

@@ -6,12 +6,13 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
+from inkpad.glyphs import codec
+from inkpad.glyphs.codec import Shapes, Strokes
 from inkpad.ink import geometry
 from inkpad.ink.ink import Array
-from inkpad.style import alphabet, glyphs
-from inkpad.style.drawings import MARKS
-from inkpad.style.glyphs import Shapes, Strokes
 from inkpad.style.habits import Habits
+from inkpad.text import alphabet
+from inkpad.text.marks import MARKS
 
 HEADING_POINTS = 3
 # Log odds, for choosing one template to follow another.
@@ -104,7 +105,7 @@ class Style:
     @cached_property
     def shapes(self) -> Array:
         """The templates, encoded."""
-        return glyphs.encode(self.templates.points, self.templates.pieces)
+        return codec.encode(self.templates.points, self.templates.pieces)
 
     @cached_property
     def loose_costs(self) -> tuple[Array, Array]:

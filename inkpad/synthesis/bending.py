@@ -4,14 +4,14 @@ import string
 
 import numpy as np
 
+from inkpad.glyphs import codec
+from inkpad.glyphs.codec import Shapes
 from inkpad.ink.ink import Array
 from inkpad.runtime.models import Models
-from inkpad.style import alphabet
-from inkpad.style import glyphs as codec
-from inkpad.style.glyphs import Shapes
 from inkpad.style.style import MOST_RISE, Style
 from inkpad.synthesis.choosing import may_join
 from inkpad.synthesis.joining import shorten_tails
+from inkpad.text import alphabet
 
 # Each pair is the value at neatness 0, and at 1.
 TIDYING = (0.0, 0.7)  # How far an own glyph moves towards the writer's usual form of it.

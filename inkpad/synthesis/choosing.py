@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from inkpad import seeding
 from inkpad.ink.ink import Array
-from inkpad.style.alphabet import CAPITALS, EDGE, LETTERS, LOWER_CASE
 from inkpad.style.style import Style
-from inkpad.synthesis import chance
+from inkpad.text.alphabet import CAPITALS, EDGE, LETTERS, LOWER_CASE
 
 QUALITY_WEIGHT = (0.5, 1.6, 6.0)  # At neatness 0, 0.5 and 1, where only the plainest own glyphs beat an allograph.
 SAME_NEIGHBOUR = 0.8
@@ -40,7 +40,7 @@ def choose_templates(
         beside = written_beside[candidates]
         score += SAME_NEIGHBOUR * (beside == neighbour) - SAME_PLACE * ((beside == EDGE) != (neighbour == EDGE))
         score -= loose[candidates] * ~allowed[:, None]
-    score -= CHANCE * np.log(-np.log(chance.uniform(keys, candidates.shape[1])))
+    score -= CHANCE * np.log(-np.log(seeding.uniform(keys, candidates.shape[1])))
     score = np.where(candidates < 0, -np.inf, score).astype(np.float32)
 
     starts, fit = np.cumsum(lengths) - lengths, style.join_scores

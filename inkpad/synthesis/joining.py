@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from inkpad.glyphs import codec
+from inkpad.glyphs.codec import PIECE_OF_POINT, Shapes
+from inkpad.glyphs.seams import find_seams
+from inkpad.glyphs.tails import find_tails
 from inkpad.ink.ink import Array
-from inkpad.style import glyphs as codec
-from inkpad.style.alphabet import LETTERS, LOWER_CASE, token_mask
-from inkpad.style.glyphs import PIECE_OF_POINT, Shapes
-from inkpad.style.seams import find_seams
-from inkpad.style.tails import find_tails
+from inkpad.text.alphabet import LETTERS, LOWER_CASE, token_mask
 
 LOOSE_ENTRY, LOOSE_EXIT = 0.3, 0.6  # What is left of a tail that joins nothing.
 MOST_SEAM_STRETCH = 1.0

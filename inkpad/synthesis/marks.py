@@ -5,13 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from inkpad.align.accents import anchor
+from inkpad.glyphs.codec import PIECE_OF_POINT, Shapes, sample_pieces
+from inkpad.glyphs.drawings import draw
+from inkpad.glyphs.tails import without_links
 from inkpad.ink.ink import Array
-from inkpad.style.accents import anchor
-from inkpad.style.alphabet import OTHER
-from inkpad.style.drawings import MARKS, draw
-from inkpad.style.glyphs import PIECE_OF_POINT, Shapes, sample_pieces
-from inkpad.style.spelling import Part
-from inkpad.style.tails import without_links
+from inkpad.text.alphabet import OTHER
+from inkpad.text.marks import MARKS
+from inkpad.text.spelling import Part
 
 STACK_OVERLAP = 0.14
 # How much a mark varies: in x and y, as a stretch and as a shift.

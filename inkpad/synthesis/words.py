@@ -1,22 +1,23 @@
 """Writes words in a style."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
+from inkpad import seeding
 from inkpad.errors import TextError
+from inkpad.glyphs import codec
+from inkpad.glyphs.codec import Shapes
 from inkpad.ink import geometry
 from inkpad.ink.ink import Array, Ink
+from inkpad.ink.word import Word
 from inkpad.runtime.models import Models
-from inkpad.style import alphabet, spelling
-from inkpad.style import glyphs as codec
-from inkpad.style.glyphs import Shapes
 from inkpad.style.habits import Habits
 from inkpad.style.style import Style
-from inkpad.synthesis import chance, joining, marks
+from inkpad.synthesis import joining, marks
 from inkpad.synthesis.bending import bend_templates
 from inkpad.synthesis.choosing import choose_templates
+from inkpad.text import alphabet, spelling
 
 BATCH_LETTERS = 768  # Small enough to stay in the processor's cache.
 NEATEST_UNEVENNESS = 0.2
@@ -26,17 +27,6 @@ SIDE_BEARING = 0.5  # How much a stroke counts towards a word's width for each x
 GAP_SHARE = 0.6  # Part of the measured spread of gaps is only the shapes of the letters beside them.
 MOST_NAMED = 8
 SEPARATOR_CODES = "\x1c\x1d\x1e\x1f"  # White space to Python, but to nobody who types.
-
-
-@dataclass(frozen=True, eq=False)
-class Word:
-    """Lengths are in x-heights, with y down. The word starts at x = 0 on the baseline, and loops may overhang."""
-
-    ink: Ink
-    width: float
-    left: float  # Furthest ink.
-    right: float
-    space: float  # The gap that the writer would leave before it.
 
 
 def check_writable(text: str, style: Style) -> None:
@@ -83,16 +73,16 @@ def _write_batch(words: Sequence[str], keys: Array, style: Style, neatness: floa
     place, word = geometry.positions_within(lengths), np.repeat(np.arange(len(words)), lengths)
     token = alphabet.tokens(bases)
     before, after = alphabet.neighbours(token, place == 0)
-    tokens, letter_keys = np.column_stack([before, token, after]), chance.derive(keys[word], place + 1)
+    tokens, letter_keys = np.column_stack([before, token, after]), seeding.derive(keys[word], place + 1)
     printed = np.zeros(len(token), bool)
     for index, part in parts.items():
         printed[index] = part.printed and alphabet.CAPITALS[token[index]]
         if part.moved:
             tokens[index, ::2] = tokens[index - 1, 2] = tokens[(index + 1) % len(token), 0] = alphabet.EDGE
     chosen = choose_templates(
-        style, style.candidates(bases), tokens, printed, lengths, chance.derive(letter_keys, 0), neatness
+        style, style.candidates(bases), tokens, printed, lengths, seeding.derive(letter_keys, 0), neatness
     )
-    noise, uneven = chance.bell(chance.derive(letter_keys, 1), codec.VARIATIONS + 1), unevenness(neatness)
+    noise, uneven = seeding.bell(seeding.derive(letter_keys, 1), codec.VARIATIONS + 1), unevenness(neatness)
     letters = bend_templates(style, chosen, tokens, noise[:, 1:], neatness, models)
     marks.reshape(letters, parts)
     gaps = np.maximum(
@@ -105,7 +95,7 @@ def _write_batch(words: Sequence[str], keys: Array, style: Style, neatness: floa
     glyphs, word = _complete(
         joining.place(letters, gaps, style.habits.join_room, place == 0), word, chosen, parts, noise, style
     )
-    return _finish(glyphs, word, bearings, chance.bell(chance.derive(keys, 0), 4) * uneven, style.habits)
+    return _finish(glyphs, word, bearings, seeding.bell(seeding.derive(keys, 0), 4) * uneven, style.habits)
 
 
 def _complete(

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from inkpad import files
+from inkpad.storage import files
 from inkpad.tablet.hardware import Description, TabletError
 
 FOLDER = "firmware_profiles"

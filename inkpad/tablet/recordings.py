@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from inkpad import files
+from inkpad.storage import files
 from inkpad.tablet import hardware as hw
 from inkpad.tablet.hardware import Axis, Description, Event, TabletError
 

@@ -11,7 +11,7 @@ WACOM = 0x056A
 KEYS = frozenset({hw.BTN_TOOL_PEN, hw.BTN_TOOL_RUBBER, hw.BTN_TOUCH})
 
 
-class Line(Protocol):
+class SerialLine(Protocol):
     """A serial port during a handshake."""
 
     def set_baud(self, baud: int) -> None: ...
@@ -52,7 +52,7 @@ class WacomIV:
         return Reading(time_ms, x, y, down, near, eraser, nine_bits >> 2 - self._extra_bits)
 
 
-def start_wacom_iv(line: Line) -> Digitiser | None:
+def start_wacom_iv(line: SerialLine) -> Digitiser | None:
     for baud in (38400, 19200, 9600):  # Whatever speed it was left at, a reset brings it to 9600.
         line.set_baud(baud)
         line.send(b"\r$", 0.25)
@@ -112,7 +112,7 @@ class Isdv4:
         return x, y, (packet[6] & 7) << 7 | packet[5]
 
 
-def start_isdv4(line: Line) -> Digitiser | None:
+def start_isdv4(line: SerialLine) -> Digitiser | None:
     for baud in (38400, 19200):
         line.set_baud(baud)
         line.send(Isdv4.stop_command, 0.25)
@@ -122,4 +122,4 @@ def start_isdv4(line: Line) -> Digitiser | None:
     return None
 
 
-HANDSHAKES: dict[str, Callable[[Line], Digitiser | None]] = {"isdv4": start_isdv4, "wacom-iv": start_wacom_iv}
+HANDSHAKES: dict[str, Callable[[SerialLine], Digitiser | None]] = {"isdv4": start_isdv4, "wacom-iv": start_wacom_iv}

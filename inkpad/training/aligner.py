@@ -10,11 +10,12 @@ from torch import Tensor, nn
 from torch.nn import functional
 from tqdm import tqdm
 
+from inkpad.align import viterbi
+from inkpad.align.trace import FEATURES, POINTS_PER_FRAME, Trace, frame_features, trace_ink
 from inkpad.errors import InkError, ModelError
 from inkpad.ink import geometry
 from inkpad.ink.ink import Array
-from inkpad.style import alphabet, spelling, viterbi
-from inkpad.style.trace import FEATURES, POINTS_PER_FRAME, Trace, frame_features, trace_ink
+from inkpad.text import alphabet, spelling
 from inkpad.training.corpus import Record
 from inkpad.training.loop import Loss, fit
 

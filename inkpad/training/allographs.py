@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 from tqdm import tqdm
 
+from inkpad.glyphs import codec
+from inkpad.glyphs.codec import Allographs, Shapes
+from inkpad.glyphs.warping import outline, squared_distances, warp_onto
 from inkpad.ink import geometry
 from inkpad.ink.ink import Array
-from inkpad.style import glyphs as codec
-from inkpad.style.alphabet import CAPITALS, LOWER_CASE, token_mask
-from inkpad.style.glyphs import Allographs, Shapes
-from inkpad.style.warping import outline, squared_distances, warp_onto
+from inkpad.text.alphabet import CAPITALS, LOWER_CASE, token_mask
 from inkpad.training.harvest import Harvest
 from inkpad.training.reader import Reader
 

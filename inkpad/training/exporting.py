@@ -11,12 +11,12 @@ import torch
 from onnx import helper, numpy_helper
 from torch import Tensor, nn
 
-from inkpad.files import save_file
-from inkpad.style import tremor
-from inkpad.style.glyphs import COEFFICIENTS, VARIATIONS
-from inkpad.style.picture import PICTURE_FEATURES
+from inkpad.align import tremor
+from inkpad.align.trace import FEATURES
+from inkpad.glyphs.appearance import PICTURE_FEATURES
+from inkpad.glyphs.codec import COEFFICIENTS, VARIATIONS
+from inkpad.storage.files import save_file
 from inkpad.style.portrait import TEXTURES
-from inkpad.style.trace import FEATURES
 from inkpad.training.aligner import Aligner
 from inkpad.training.generator import Writer
 from inkpad.training.networks import DSD_SIZE

@@ -8,10 +8,10 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from inkpad.errors import ModelError
+from inkpad.glyphs import codec
+from inkpad.glyphs.codec import Allographs
 from inkpad.ink.ink import Array
-from inkpad.style import alphabet
-from inkpad.style import glyphs as codec
-from inkpad.style.glyphs import Allographs
+from inkpad.text import alphabet
 from inkpad.training.harvest import Harvest
 from inkpad.training.loop import fit
 from inkpad.training.networks import DSD_SIZE, Characters, Encoder, Generator, term_scales

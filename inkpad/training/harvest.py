@@ -9,12 +9,12 @@ from dataclasses import dataclass
 import numpy as np
 from tqdm import tqdm
 
+from inkpad.align.extraction import LEAST_GLYPH_CONFIDENCE, AlignedRow, Scorer, cut_sample, standardise
+from inkpad.align.guidelines import Zones
 from inkpad.errors import InkError, ModelError
+from inkpad.glyphs.codec import Glyphs
 from inkpad.ink.ink import Array
-from inkpad.style import alphabet
-from inkpad.style.extraction import LEAST_GLYPH_CONFIDENCE, Row, Scorer, cut_sample, standardise
-from inkpad.style.glyphs import Glyphs
-from inkpad.style.guidelines import Zones
+from inkpad.text import alphabet
 from inkpad.training.corpus import Record
 
 MOST_WRITER_LETTERS = 5000
@@ -44,7 +44,7 @@ class Harvest(Glyphs):
 
 
 def harvest(records: Sequence[Record], score: Scorer) -> tuple[Harvest, Zones]:
-    rows: dict[str, list[Row]] = defaultdict(list)
+    rows: dict[str, list[AlignedRow]] = defaultdict(list)
     for number, record in enumerate(tqdm(_balanced(records), desc="cutting", unit=" samples", mininterval=1)):
         with contextlib.suppress(InkError):
             found = cut_sample(record.sample, number, score)
@@ -78,7 +78,7 @@ def _balanced(records: Sequence[Record]) -> list[Record]:
     return kept
 
 
-def _measure_zones(writers: list[list[Row]]) -> Zones:
+def _measure_zones(writers: list[list[AlignedRow]]) -> Zones:
     height, spread = np.tile([0.0, 1.9], (alphabet.TOKENS, 1)), np.full((alphabet.TOKENS, 2), 0.3)
     for characters, zone in SCHOOL_ZONES.items():
         height[alphabet.tokens(characters)] = zone

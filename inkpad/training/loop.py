@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 from tqdm import tqdm
 
-from inkpad.files import save_arrays
+from inkpad.storage.files import save_arrays
 
 SAVE_EVERY_S = 30
 WARM_UP, DECAY_FROM = 0.02, 0.4  # Shares of the time box.

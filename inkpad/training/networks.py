@@ -5,8 +5,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from inkpad.style.alphabet import TOKENS
-from inkpad.style.glyphs import COEFFICIENTS, MOST_PIECES, TERMS, VARIATIONS
+from inkpad.glyphs.codec import COEFFICIENTS, MOST_PIECES, TERMS, VARIATIONS
+from inkpad.text.alphabet import TOKENS
 
 DSD_SIZE = 64
 WIDTH, BLOCK_WIDTH, BLOCKS = 256, 384, 4

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from tqdm import tqdm
 
+from inkpad.glyphs import codec
+from inkpad.glyphs.codec import Allographs, Shapes, Table
+from inkpad.glyphs.warping import outline, squared_distances, warp_onto
 from inkpad.ink import geometry
 from inkpad.ink.ink import Array
-from inkpad.style import glyphs as codec
-from inkpad.style.glyphs import Allographs, Shapes, Table
-from inkpad.style.warping import outline, squared_distances, warp_onto
 from inkpad.training.harvest import Harvest
 
 OWN_TEMPLATES = 2

@@ -9,12 +9,12 @@ import numpy as np
 import reportlab
 from PIL import Image, ImageDraw, ImageFont
 
+from inkpad.glyphs.codec import PIECE_OF_POINT, POINTS, clearance
 from inkpad.ink import geometry
 from inkpad.ink.ink import Array
 from inkpad.scan import strips
 from inkpad.scan.strips import FINE, FRAME, ROWS, X_HEIGHT
-from inkpad.style import alphabet
-from inkpad.style.glyphs import PIECE_OF_POINT, POINTS, clearance
+from inkpad.text import alphabet
 from inkpad.training.harvest import Harvest
 
 COLUMNS = 384

@@ -9,9 +9,9 @@ import numpy as np
 import torch
 
 from inkpad.errors import ModelError, SettingError
-from inkpad.files import PathLike, reporting, save_arrays, save_file
+from inkpad.glyphs.codec import Allographs, Table
 from inkpad.ink.ink import Array
-from inkpad.style.glyphs import Allographs, Table
+from inkpad.storage.files import PathLike, reporting, save_arrays, save_file
 from inkpad.training.aligner import Aligner, train_aligner
 from inkpad.training.allographs import find_allographs
 from inkpad.training.corpus import Record, read_corpus
@@ -19,7 +19,7 @@ from inkpad.training.exporting import export_networks, export_portrait, export_s
 from inkpad.training.generator import Lessons, train_writer
 from inkpad.training.harvest import Harvest, harvest
 from inkpad.training.pairs import Pairs, find_pairs
-from inkpad.training.paper import export_paper_reader, train_paper_reader
+from inkpad.training.paper_network import export_paper_reader, train_paper_reader
 from inkpad.training.portrait import train_portrait
 from inkpad.training.reader import train_reader
 from inkpad.training.steadier import train_steadier

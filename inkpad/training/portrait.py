@@ -8,8 +8,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from inkpad.style import glyphs as codec
-from inkpad.style.glyphs import Shapes
+from inkpad.glyphs import codec
+from inkpad.glyphs.codec import Shapes
 from inkpad.style.portrait import TEXTURES, portrait_inputs
 from inkpad.training.harvest import Harvest
 from inkpad.training.loop import fit

@@ -7,10 +7,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from inkpad.glyphs.appearance import PICTURE_FEATURES, ink_per_step, picture
+from inkpad.glyphs.codec import POINTS, Shapes
 from inkpad.ink.ink import Array
-from inkpad.style import alphabet
-from inkpad.style.glyphs import POINTS, Shapes
-from inkpad.style.picture import PICTURE_FEATURES, ink_per_step, picture
+from inkpad.text import alphabet
 from inkpad.training.harvest import Harvest
 from inkpad.training.loop import fit
 

@@ -10,8 +10,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from inkpad.align.tremor import FEATURES, FRAMES_PER_CYCLE, frame_ink
 from inkpad.ink.ink import Array, Ink, Sample
-from inkpad.style.tremor import FEATURES, FRAMES_PER_CYCLE, frame_ink
 from inkpad.training.corpus import Record
 from inkpad.training.loop import fit
 

@@ -4,17 +4,18 @@ from dataclasses import replace
 
 import numpy as np
 
+from inkpad import seeding
 from inkpad.errors import SettingError, TextError
 from inkpad.export.font import Drawing, Typeface, font
 from inkpad.ink import geometry
 from inkpad.ink.ink import Ink
-from inkpad.page.phrases import mention
+from inkpad.ink.word import Word
 from inkpad.runtime.models import shipped_folder
-from inkpad.style.spelling import visible
 from inkpad.style.style import Style
-from inkpad.synthesis import chance
-from inkpad.synthesis.words import Word, check_writable, write_words
-from inkpad.workflows.cards import Scribe, any_seed
+from inkpad.synthesis.words import check_writable, write_words
+from inkpad.text.mentions import mention
+from inkpad.text.spelling import visible
+from inkpad.workflows.cards.scribe import Scribe, any_seed
 
 TURNS = 5  # Drawings of each character.
 LONGEST_FAMILY = 31  # Windows cuts a longer name.
@@ -44,7 +45,7 @@ def make_font(scribe: Scribe, family: str | None = None, *, phrases: bool = Fals
     wanted = dict.fromkeys([*(chr(code) for block in BLOCKS for code in range(*block)), *hand.seen])
     characters = [character for character in wanted if _writable(character, style)]
     texts = [character for character in characters for _ in range(TURNS)]
-    words = write_words(texts, chance.word_keys(texts, any_seed(seed)), style, scribe.neatness, hand.models)
+    words = write_words(texts, seeding.word_keys(texts, any_seed(seed)), style, scribe.neatness, hand.models)
     gap, drawings = TIGHTENING * style.habits.letter_gap, {character: list[Drawing]() for character in characters}
     for character, word in zip(texts, words, strict=True):
         joins = style.habits.joining > 0 and character.islower()

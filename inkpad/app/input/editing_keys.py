@@ -2,7 +2,7 @@
 
 import pygame
 
-from inkpad.workflows.typing import TextBuffer
+from inkpad.text.buffer import TextBuffer
 
 PAGE_LINES = 10
 

@@ -9,9 +9,9 @@ from inkpad.app.kit.box import Box
 from inkpad.app.kit.theme import MARGIN, SMALL
 from inkpad.app.kit.ui import Ui
 from inkpad.app.screen import Screen
-from inkpad.app.screens.browser import save_somewhere
 from inkpad.app.screens.dialogs import Ask, confirm
-from inkpad.app.screens.tablet import TabletScreen
+from inkpad.app.screens.file_browser import save_somewhere
+from inkpad.app.screens.hands.tablet import TabletScreen
 from inkpad.errors import HandError
 from inkpad.hand.store import SUFFIX
 from inkpad.workflows.kiosk.kiosk import Refusal

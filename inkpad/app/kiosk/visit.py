@@ -11,14 +11,14 @@ from inkpad.app.kit.theme import CONTROL, GAP, MARGIN, SMALL
 from inkpad.app.kit.ui import Action, Pages, Ui, bind
 from inkpad.app.kit.writing_box import WritingBox
 from inkpad.app.screen import Screen
-from inkpad.app.screens.capture import InkScreen
 from inkpad.app.screens.dialogs import Question
+from inkpad.app.screens.hands.capture import InkScreen
 from inkpad.errors import InkError, TextError
 from inkpad.hand.hand import Hand
 from inkpad.page.settings import Page
 from inkpad.page.templates import Panel, Template
-from inkpad.workflows.cards import Card, Scribe
-from inkpad.workflows.editor import Editor
+from inkpad.workflows.cards.scribe import Card, Scribe
+from inkpad.workflows.editor.editor import Editor
 from inkpad.workflows.kiosk.kiosk import Visit
 
 if TYPE_CHECKING:

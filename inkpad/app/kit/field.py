@@ -5,7 +5,7 @@ from collections.abc import Callable
 from inkpad.app.kit.box import Box
 from inkpad.app.kit.theme import BODY, RADIUS
 from inkpad.app.kit.ui import PADDING, Ui
-from inkpad.workflows.typing import TextBuffer
+from inkpad.text.buffer import TextBuffer
 
 LINE_HEIGHT = 1.35
 

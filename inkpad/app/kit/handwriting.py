@@ -9,12 +9,12 @@ from PIL import Image
 from inkpad.app.kit.box import Box
 from inkpad.app.kit.canvas import SHARES, Align, Canvas
 from inkpad.app.kit.icons import surface_of, tinted
-from inkpad.export.raster import ink_cover
 from inkpad.hand.hand import Hand
 from inkpad.ink.dynamics import Dynamics
 from inkpad.ink.ink import Clipping, Ink, Sample
 from inkpad.page.phrases import guides_of
 from inkpad.page.settings import Page
+from inkpad.render.raster import ink_cover
 
 Sprite = tuple[pygame.Surface, tuple[int, int]]  # And its top left, in pixels from the ink's origin.
 POINTS_PER_S = 900  # How fast a line writes itself.

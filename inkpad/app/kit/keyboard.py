@@ -5,8 +5,8 @@ from collections.abc import Callable
 from inkpad.app.kit.box import Box
 from inkpad.app.kit.theme import LARGE
 from inkpad.app.kit.ui import Action, Target, Ui, bind
-from inkpad.workflows import language
-from inkpad.workflows.typing import TextBuffer
+from inkpad.text import language
+from inkpad.text.buffer import TextBuffer
 
 LETTERS = ("qwertyuiop", "asdfghjkl'", "zxcvbnm,.!")
 # Scanning costs a step for each row and each key, so the commonest letters come soonest.

@@ -11,10 +11,10 @@ import numpy as np
 from inkpad.app.kit.box import Box
 from inkpad.app.kit.handwriting import Sprite, clipping_sprite, ink_sprite, put
 from inkpad.app.kit.ui import Ui
+from inkpad.ink.word import Word
 from inkpad.page.phrases import Phrase
-from inkpad.synthesis.words import Word
-from inkpad.workflows.editor import Editor
-from inkpad.workflows.manuscript import Item
+from inkpad.workflows.editor.editor import Editor
+from inkpad.workflows.editor.manuscript import Item
 
 SHEET_GAP_MM = 6
 X_HEIGHTS = (11.0, 26.0)  # In points. A sheet is shown whole if its writing is then no smaller than the first.

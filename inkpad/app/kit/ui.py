@@ -15,7 +15,7 @@ from inkpad.app.kit.canvas import Align, Canvas
 from inkpad.app.kit.theme import BODY, CONTROL, GAP, RADIUS, SMALL
 from inkpad.hand.hand import Hand
 from inkpad.page.settings import Page
-from inkpad.workflows.typing import TextBuffer
+from inkpad.text.buffer import TextBuffer
 
 if TYPE_CHECKING:
     from inkpad.app.kit.writing_box import WritingBox

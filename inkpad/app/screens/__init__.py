@@ -1,1 +1,1 @@
-"""One module for each screen or small family of screens."""
+"""The screens, by subject. What they do without a window is in `inkpad.workflows`."""

@@ -8,7 +8,7 @@ from inkpad.app.kit.field import field
 from inkpad.app.kit.theme import BODY, CONTROL, LARGE, MARGIN
 from inkpad.app.kit.ui import Action, Ui, bind
 from inkpad.app.screen import Screen
-from inkpad.workflows.typing import TextBuffer
+from inkpad.text.buffer import TextBuffer
 
 if TYPE_CHECKING:
     from inkpad.app.window import App

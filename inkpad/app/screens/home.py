@@ -7,11 +7,13 @@ from inkpad.app.kit.box import Box
 from inkpad.app.kit.theme import GAP, LARGE, MARGIN, SMALL
 from inkpad.app.kit.ui import Action, Ui
 from inkpad.app.screen import Screen
-from inkpad.app.screens import capture, ease, editor
-from inkpad.app.screens.drafts import DraftsScreen
-from inkpad.app.screens.hand import HandScreen
-from inkpad.app.screens.hand_list import HandsScreen
-from inkpad.app.screens.tablet import TabletScreen
+from inkpad.app.screens import ease
+from inkpad.app.screens.hands import capture
+from inkpad.app.screens.hands.care import HandScreen
+from inkpad.app.screens.hands.catalogue import HandsScreen
+from inkpad.app.screens.hands.tablet import TabletScreen
+from inkpad.app.screens.write import editor
+from inkpad.app.screens.write.drafts import DraftsScreen
 from inkpad.hand.store import is_demo
 
 if TYPE_CHECKING:
@@ -73,7 +75,7 @@ class HomeScreen(Screen):
         )
 
     def _choose_card(self) -> None:
-        from inkpad.app.screens.stationery import StationeryScreen
+        from inkpad.app.screens.cards.stationery import StationeryScreen
 
         self.app.show(StationeryScreen(self.app))
 

@@ -5,17 +5,17 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from inkpad.app.screens import editor
-from inkpad.app.screens.browser import Browser
-from inkpad.app.screens.capture import unless_stranger
 from inkpad.app.screens.dialogs import Ask, Question
+from inkpad.app.screens.file_browser import Browser
+from inkpad.app.screens.hands.capture import unless_stranger
+from inkpad.app.screens.write import editor
 from inkpad.errors import FileError
 from inkpad.hand import store
 from inkpad.hand.hand import Enrolment, Hand
 from inkpad.ink import reading
 from inkpad.ink.ink import Sample
 from inkpad.scan import pictures
-from inkpad.workflows import drafts
+from inkpad.workflows.editor import drafts
 
 if TYPE_CHECKING:
     from inkpad.app.window import App
@@ -24,7 +24,7 @@ _BACKUP_DATE = re.compile(r" \d{4}-\d\d-\d\d(-\d+)?$")
 
 
 def open_file(app: "App", path: Path) -> None:
-    from inkpad.app.screens import stationery
+    from inkpad.app.screens.cards import stationery
 
     suffix = path.suffix.lower()
     if suffix == store.SUFFIX:
@@ -32,9 +32,9 @@ def open_file(app: "App", path: Path) -> None:
     elif suffix in reading.SUFFIXES:
         app.work("Reading the ink…", lambda: reading.read_samples(path), lambda samples: _label(app, samples))
     elif suffix in pictures.SUFFIXES:
-        from inkpad.app.screens import review
+        from inkpad.app.screens.review import picture
 
-        review.open_picture(app, path)
+        picture.open_picture(app, path)
     elif suffix == drafts.SUFFIX:
         editor.open_draft(app, path)
     elif suffix in editor.TEXT_SUFFIXES:
@@ -54,10 +54,10 @@ def choose_ink(app: "App") -> None:
 
 
 def print_sheet(app: "App") -> None:
-    from inkpad.app.screens.printing import print_document
-    from inkpad.scan import sheet
+    from inkpad.app.screens.printing.choose_printer import print_document
+    from inkpad.scan import prompt_sheet
 
-    print_document(app, len(sheet.PAGES), lambda: sheet.sheet_pdf("a4"))
+    print_document(app, len(prompt_sheet.PAGES), lambda: prompt_sheet.sheet_pdf("a4"))
 
 
 def _import_hand(app: "App", path: Path) -> None:

@@ -14,11 +14,11 @@ import msgspec
 from msgspec import Meta, Struct
 from PIL import Image
 
-from inkpad import files
 from inkpad.errors import InkpadError, SettingError
 from inkpad.hand.hand import DEFAULT_DEMO, Hand
 from inkpad.page.imposing import Imposition
 from inkpad.page.templates import Template, load_template
+from inkpad.storage import files
 from inkpad.workflows.kiosk.codes import PIN_HASH
 
 HERE = Path(__file__).parent

@@ -4,15 +4,15 @@ import contextlib
 import math
 import time
 
-from inkpad import files
 from inkpad.errors import InkpadError
-from inkpad.export import printing
-from inkpad.export.printing import PrintError
 from inkpad.hand.enrolment import style_key
 from inkpad.hand.record import Record
 from inkpad.hand.store import MemoryStore
+from inkpad.printing import spooler
+from inkpad.printing.spooler import PrintError
 from inkpad.runtime.models import current_models
-from inkpad.workflows.capture import Capture
+from inkpad.storage import files
+from inkpad.workflows.capture.sitting import Capture
 from inkpad.workflows.kiosk import codes
 from inkpad.workflows.kiosk.config import Config
 from inkpad.workflows.kiosk.ledger import Ledger
@@ -112,8 +112,8 @@ class Kiosk:
         self._purge_job()
         deadline, state = time.monotonic() + self.settings.print_wait_s, "failed"
         with contextlib.suppress(PrintError):
-            self.ledger.job = job = printing.print_pdf(content, self.settings.printer)
-            while (state := printing.job_state(job)) == "waiting" and time.monotonic() < deadline:
+            self.ledger.job = job = spooler.print_pdf(content, self.settings.printer)
+            while (state := spooler.job_state(job)) == "waiting" and time.monotonic() < deadline:
                 time.sleep(min(PRINT_POLL_S, self.settings.print_wait_s / 10))
         self._purge_job()
         self.ledger.count("prints" if state == "finished" else "failed prints")
@@ -125,9 +125,9 @@ class Kiosk:
         if job := self.ledger.job:
             with contextlib.suppress(PrintError):
                 try:
-                    printing.cancel(job)
+                    spooler.cancel(job)
                 except PrintError:
-                    if printing.job_state(job) == "waiting":
+                    if spooler.job_state(job) == "waiting":
                         raise
                 self.ledger.job = ""
 

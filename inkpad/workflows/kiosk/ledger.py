@@ -8,8 +8,8 @@ from typing import Literal, get_args
 
 import msgspec
 
-from inkpad import files
 from inkpad.errors import FileError
+from inkpad.storage import files
 
 Event = Literal[
     "visits", "hands", "prints", "failed prints", "kept", "claimed", "erased", "walked away", "study sessions"

@@ -12,11 +12,11 @@ from typing import Literal
 
 import msgspec
 
-from inkpad import files
 from inkpad.errors import FileError
 from inkpad.hand import record
 from inkpad.hand.record import SampleEntry
 from inkpad.ink.ink import Sample
+from inkpad.storage import files
 from inkpad.tablet.resampling import RATE_HZ
 from inkpad.tablet.samples import Surface
 from inkpad.workflows.kiosk.codes import key_of

@@ -8,15 +8,15 @@ from pathlib import Path
 
 import numpy as np
 
-from inkpad import files
+from inkpad.align.extraction import standardise
+from inkpad.align.guidelines import Zones
 from inkpad.errors import FileError, InkError
 from inkpad.hand.enrolment import Learner
 from inkpad.ink import geometry
 from inkpad.ink.ink import Array
 from inkpad.ink.writing import writer_for
 from inkpad.runtime.models import current_models
-from inkpad.style.extraction import standardise
-from inkpad.style.guidelines import Zones
+from inkpad.storage import files
 from inkpad.workflows.kiosk.study import Study, StudySession
 
 MEASURES = ("x_height_mm", "slant_deg", "speed_mm_s", "lifts_per_word")

@@ -5,10 +5,10 @@ import os
 import time
 from pathlib import Path
 
-from inkpad import files
 from inkpad.errors import HandError
 from inkpad.hand.record import MOST_BYTES, Record, pack, unpack
 from inkpad.hand.store import SUFFIX
+from inkpad.storage import files
 from inkpad.workflows.kiosk.codes import key_of
 
 DAY_S = 86_400

@@ -1,0 +1,223 @@
+"""From one writer's samples to their glyphs: align, cut, and set on common guidelines."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from inkpad.align import viterbi
+from inkpad.align.accents import claim_accents
+from inkpad.align.cutting import Letter, cut_as_labelled, cut_letters
+from inkpad.align.guidelines import Guidelines, Zones, fit_guidelines, measure_slant
+from inkpad.align.trace import POINTS_PER_FRAME, Trace, frame_features, trace_ink
+from inkpad.errors import InkError
+from inkpad.glyphs import codec
+from inkpad.glyphs.codec import Glyphs
+from inkpad.ink import geometry
+from inkpad.ink.ink import Array, Ink, Sample
+from inkpad.text import alphabet, spelling
+
+MOST_SAMPLE_LETTERS = 1000  # A page. Aligning costs the square of a sample's length.
+LEAST_SAMPLE_CONFIDENCE = -2.6
+LEAST_GLYPH_CONFIDENCE = -2.5  # Below it a glyph is probably another letter.
+LETTER_CHANNEL = "LETTER"  # Each point's index among the text's non-space characters, or -1.
+LEAST_LABELLED_CONFIDENCE = -1.5  # Given cuts outrank the aligner, which doubts any unusual stroke order.
+DOUBT_CHANNEL = "DOUBT"  # On ink from paper: minus the log probability that the picture shows each point's letter.
+LEAST_PAPER_CONFIDENCE = -2.4
+SLANT_LETTERS = 10  # A row needs this many letters before its own slant counts as much as the writer's.
+
+# Frame features to (log probabilities, log prior).
+Scorer = Callable[[Array], Sequence[Array]]
+
+
+@dataclass(frozen=True, eq=False)
+class Origin:
+    """Where in its sample a glyph was found. Ranges are start and stop points of the raw ink."""
+
+    letter: int  # Index among the text's non-space characters.
+    body: tuple[int, int]
+    strokes: list[tuple[int, int]]
+    struck: bool
+    doubt: float
+    accent: str  # The mark that the last of its strokes are, if that is sure.
+
+
+@dataclass(frozen=True, eq=False)
+class AlignedRow:
+    """One written row of glyphs, still where the pen left them and in the trace's units."""
+
+    glyphs: Glyphs
+    heights: Array  # (letters, 2) bottom and top of each body
+    unit_mm: float
+    origins: list[Origin]
+
+    @property
+    def x(self) -> Array:
+        return self.glyphs.points[..., 0].mean(1)
+
+
+@dataclass(frozen=True, eq=False)
+class Writing:
+    """A writer's glyphs, and for each of them what was taken out to make it comparable."""
+
+    glyphs: Glyphs
+    heights: Array  # (glyphs, 2) bottom and top of the body, in x-heights
+    slant: Array
+    x_height_mm: Array
+    drift: Array  # How far the baseline had strayed from straight, in x-heights.
+
+
+def cut_sample(sample: Sample, number: int, score: Scorer) -> list[AlignedRow]:
+    """The sample's rows, or an `InkError` that says why it does not match its text."""
+    typed = spelling.visible(sample.text).split()
+    words = [spelling.bases(word) for word in typed]
+    text = alphabet.tokens("".join(words))
+    parts = np.array([len(spelling.parts_of(character)) for character in "".join(typed)])
+    # An accented letter is found by its base, but must not be taken for it.
+    kept_as, changed = text.copy(), spelling.changed_parts("".join(typed))
+    kept_as[list(changed)] = alphabet.OTHER
+    if not 0 < len(text) <= MOST_SAMPLE_LETTERS:
+        raise InkError(
+            f"it has over {MOST_SAMPLE_LETTERS} letters; label it line by line" if words else "it has no text"
+        )
+    if (kept_as == alphabet.OTHER).mean() > 0.7:
+        raise InkError("most of its characters are ones that inkpad cannot learn")
+    trace = trace_ink(sample.ink, len(text))
+    character_of = np.repeat(np.arange(len(parts)), parts)
+    if LETTER_CHANNEL in sample.ink.channels:
+        kept_as[parts[character_of] > 1] = alphabet.OTHER  # Such a label does not tell the parts of "æ" apart.
+        labels = sample.ink.channels[LETTER_CHANNEL][trace.source]
+        within = (labels >= 0) & (labels < len(parts))
+        owner = np.where(within, np.searchsorted(character_of, np.rint(labels)), -1)
+        least = LEAST_PAPER_CONFIDENCE if DOUBT_CHANNEL in sample.ink.channels else LEAST_LABELLED_CONFIDENCE
+        letters = cut_as_labelled(trace, kept_as, owner)
+        confidence = np.maximum(_labelled_confidence(trace, text, owner, score), least)
+    else:
+        alignment = _align(trace, text, score)
+        letters, confidence = cut_letters(trace, kept_as, alignment.letter), alignment.confidence
+    claim_accents(letters, changed, trace.xy)
+    inked = np.array([letter.has_ink() for letter in letters])
+    if not (inked & (kept_as != alphabet.OTHER)).any():
+        raise InkError("none of its letters were found")
+    letters = [letter for letter in letters if letter.has_ink()]
+    before, after = alphabet.neighbours(text, geometry.positions_within(np.array([len(word) for word in words])) == 0)
+    found = glyphs_of(letters, trace.xy, before[inked], after[inked], confidence[inked], number)
+    bodies = [letter.body for letter in letters]
+    heights = np.array([(trace.xy[body, 1].min(), trace.xy[body, 1].max()) for body in bodies])
+    spans = zip(*geometry.runs(trace.row[[body[0] for body in bodies]]), strict=True)
+    origins = [find_origin(*own, trace, sample) for own in zip(letters, character_of[inked].tolist(), strict=True)]
+    return [
+        AlignedRow(found[start:stop], heights[start:stop], trace.unit_mm, origins[start:stop]) for start, stop in spans
+    ]
+
+
+def glyphs_of(
+    letters: Sequence[Letter], xy: Array, before: Array, after: Array, confidence: Array, sample: int
+) -> Glyphs:
+    strokes = [letter.strokes() for letter in letters]
+    pieces = np.array([len(own) for own in strokes])
+    flat = [stroke for own in strokes for stroke in own]
+    piece = np.repeat(np.arange(len(flat)), [len(stroke) for stroke in flat])
+    return Glyphs(
+        points=codec.sample_pieces(xy[np.concatenate(flat)], piece, pieces),
+        token=np.array([letter.token for letter in letters]),
+        pieces=pieces,
+        joined_in=np.array([letter.joined_in for letter in letters]),
+        exit_piece=np.array([letter.exit_piece() for letter in letters]),
+        before=before,
+        after=after,
+        confidence=confidence,
+        sample=np.full(len(letters), sample),
+        gap=np.full(len(letters), np.nan, np.float32),
+    )
+
+
+def _align(trace: Trace, text: Array, score: Scorer) -> viterbi.Alignment:
+    features = frame_features(trace.path)
+    if not viterbi.can_align(len(features), len(text)):
+        raise InkError("there is too little ink for its text")
+    scores, log_prior = score(features)
+    [alignment] = viterbi.align([scores], [text], [viterbi.pen_lifts(trace.path)], log_prior)
+    if alignment.confidence.mean() < LEAST_SAMPLE_CONFIDENCE:
+        unread = (alignment.confidence < LEAST_SAMPLE_CONFIDENCE).sum()
+        raise InkError(f"the ink does not read as its text ({unread} of {len(text)} letters were not found)")
+    return alignment
+
+
+def _labelled_confidence(trace: Trace, text: Array, owner: Array, score: Scorer) -> Array:
+    letter = np.clip(owner[trace.path_source[::POINTS_PER_FRAME]], 0, len(text) - 1)
+    return viterbi.confidence(score(frame_features(trace.path))[0], text, letter)
+
+
+def find_origin(letter: Letter, index: int, trace: Trace, sample: Sample) -> Origin:
+    strokes = [(trace.source.item(own[0]), trace.source.item(own[-1]) + 1) for own in letter.pieces + letter.marks]
+    # The longest stroke stands for the body: other letters may have been written between two of them.
+    start, stop = max(strokes[: len(letter.pieces) or None], key=lambda span: span[1] - span[0])
+    middle = (start + stop - 1) // 2
+    struck, doubts = any(low <= middle < high for low, high in sample.struck), sample.ink.channels.get(DOUBT_CHANNEL)
+    return Origin(index, (start, stop), strokes, struck, 0.0 if doubts is None else doubts.item(middle), letter.accent)
+
+
+def label_points(ink: Ink, rows: Sequence[AlignedRow]) -> Array:
+    """(points,) the cuts that gave these rows, as a LETTER_CHANNEL."""
+    labels = np.full(len(ink.xy), np.nan)
+    for origin in (origin for row in rows for origin in row.origins):
+        for start, stop in origin.strokes:
+            labels[start:stop] = origin.letter
+    for stroke in np.split(labels, ink.ends[:-1]):
+        # Where the pen rested, a stroke has points beyond those that its letters took.
+        known = np.flatnonzero(~np.isnan(stroke))
+        stroke[:] = stroke[np.clip(np.arange(len(stroke)), known[0], known[-1])] if len(known) else -1
+    return np.nan_to_num(labels, nan=-1)
+
+
+def standardise(rows: Sequence[AlignedRow], zones: Zones) -> Writing:
+    """Set one writer's rows upright on a straight baseline, at an x-height of 1."""
+    letters = np.array([len(row.glyphs) for row in rows])
+    first = [fit_guidelines(row.x, row.heights, row.glyphs.token, zones, 1.0) for row in rows]
+    heights = np.concatenate([_heights(row, lines) for row, lines in zip(rows, first, strict=True)])
+    zones = zones.fitted_to(np.concatenate([row.glyphs.token for row in rows]), heights)
+    sizes_mm = [lines.x_height * row.unit_mm for row, lines in zip(rows, first, strict=True)]
+    usual_mm = float(np.median(np.repeat(sizes_mm, letters)))
+    fitted = []
+    for row, lines in zip(rows, first, strict=True):
+        usual = usual_mm / row.unit_mm
+        # Ink from another device may be on quite another scale.
+        alike = 0.5 < usual / lines.x_height < 2 or len(row.glyphs) == 1
+        fitted.append(fit_guidelines(row.x, row.heights, row.glyphs.token, zones, usual if alike else lines.x_height))
+    level = [lines.normalise(row.glyphs.points) for row, lines in zip(rows, fitted, strict=True)]
+    own_slants = np.array([_slant(points, row.glyphs.pieces) for row, points in zip(rows, level, strict=True)])
+    slants = (letters * own_slants + SLANT_LETTERS * np.average(own_slants, weights=letters)) / (
+        letters + SLANT_LETTERS
+    )
+    upright = [_upright(row.glyphs, points, slant) for row, points, slant in zip(rows, level, slants, strict=True)]
+    return Writing(
+        Glyphs.join(upright),
+        heights=np.concatenate([_heights(row, lines) for row, lines in zip(rows, fitted, strict=True)]),
+        slant=np.repeat(slants, letters),
+        x_height_mm=np.repeat([lines.x_height * row.unit_mm for row, lines in zip(rows, fitted, strict=True)], letters),
+        drift=np.concatenate([_drift(row, lines) for row, lines in zip(rows, fitted, strict=True)]),
+    )
+
+
+def _heights(row: AlignedRow, lines: Guidelines) -> Array:
+    return lines.heights(row.x[:, None], row.heights)
+
+
+def _drift(row: AlignedRow, lines: Guidelines) -> Array:
+    """NaN for a row too short to show any."""
+    if len(lines.knots) < 4:
+        return np.full(len(row.glyphs), np.nan)
+    straight = np.polyval(np.polyfit(lines.knots, lines.baseline, 1), lines.knots)
+    return np.interp(row.x, lines.knots, lines.baseline - straight) / lines.x_height
+
+
+def _slant(points: Array, pieces: Array) -> float:
+    within = np.diff(codec.piece_numbers(pieces)) == 0
+    return measure_slant(np.diff(points.reshape(-1, 2), axis=0)[within])
+
+
+def _upright(row: Glyphs, points: Array, slant: float) -> Glyphs:
+    points = codec.upright(points, slant)
+    gap = np.concatenate([[np.nan], codec.clearance(points[:-1], points[1:])]).astype(np.float32)
+    return replace(row, points=codec.centred(points), gap=np.where(row.joined_in, np.nan, gap))

@@ -1,0 +1,1 @@
+"""Cards, one at a time or from a list."""

@@ -1,0 +1,223 @@
+"""Filling a template, for one person or for everyone on a list."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from msgspec.structs import replace
+
+from inkpad.app.kit.box import Box
+from inkpad.app.kit.theme import CONTROL, MARGIN, SMALL
+from inkpad.app.kit.ui import Action, Pages, Ui, bind
+from inkpad.app.screen import Screen
+from inkpad.app.screens.cards.card_view import BoxesScreen, show_box
+from inkpad.app.screens.cards.merge import begin_job
+from inkpad.app.screens.dialogs import Question
+from inkpad.app.screens.file_browser import Browser, save_somewhere
+from inkpad.app.screens.hands.chooser import ChooseHand
+from inkpad.app.screens.hands.phrases import PhrasesScreen
+from inkpad.app.screens.printing.choose_printer import PLAIN_PAPERS, print_document, usual_paper
+from inkpad.app.screens.write.look import COLOURS, NEATNESS
+from inkpad.errors import FileError, InkpadError
+from inkpad.hand.hand import Hand
+from inkpad.page.pens import PENS
+from inkpad.page.templates import Template, envelope_for
+from inkpad.text.buffer import TextBuffer
+from inkpad.text.mentions import mention
+from inkpad.workflows.cards.scribe import Card, Scribe, any_seed, require_writing
+from inkpad.workflows.cards.typed_cards import load_wording, save_wording
+from inkpad.workflows.editor.drafts import SAVE_DELAY_S
+from inkpad.workflows.merge import fields, tables
+from inkpad.workflows.merge.merging import Plan
+
+if TYPE_CHECKING:
+    from inkpad.app.window import App
+
+ROOM_FOR_ROWS = 250  # Above the on-screen keyboard there may be too little height to step through a list.
+
+
+class CardScreen(BoxesScreen):
+    def __init__(self, app: "App", template: Template) -> None:
+        super().__init__(app)
+        self.plain, self.kept = template, load_wording(template.name)
+        self.wording = replace(self.kept, seed=any_seed(self.kept.seed), paper=self.kept.paper or usual_paper())
+        self.fill_buffers({box.name: self.kept.texts.get(box.name, box.text) for box in template.boxes})
+        self.table: tables.Table | None = None
+        self.guests, self.row, self.save_at = Path(), 0, 0.0
+        self.restyle()
+
+    def restyle(self, **changes: Any) -> None:
+        self.wording = replace(self.wording, **changes)
+        usual = self.plain.design.paper in PLAIN_PAPERS.values()
+        self.template = self.plain.changed(paper=self.wording.paper) if usual else self.plain
+        self.scribe = Scribe(self.app.hand, self.wording.neatness, dict(self.wording.ink.items()))
+        self.cards: dict[bool, Card] = {}  # By whether it is the envelope.
+        self.written: dict[str, tuple[str, int, str]] = {}  # For each box: the text, the row, and any problem.
+
+    def tools(self) -> list[tuple[str, Action | None]]:
+        common: list[tuple[str, Action | None]] = [
+            ("Clear", self._clear if self.buffers[self.box].text else None),
+            ("Redraw", lambda: self.restyle(seed=any_seed())),
+            ("Phrase", lambda: self.app.show(PhrasesScreen(self.app, self._place))),
+            ("Look", lambda: self.app.show(CardLookScreen(self))),
+        ]
+        written = any(text.strip() for text in self.texts.values())
+        if self.table:
+            columns = "Column", lambda: self.app.show(ColumnsScreen(self))
+            return [*common, columns, (f"Write all {len(self.table.rows)}", self._merge if written else None)]
+        browser = partial(Browser, self.app, "Which list of people?", self.dropped, tables.SUFFIXES)
+        finish = [
+            (label, action if written else None) for label, action in (("Save", self._save), ("Print", self._print))
+        ]
+        return [*common, ("From a list", lambda: self.app.show(browser())), *finish]
+
+    def build(self, ui: Ui, area: Box) -> None:
+        left = area.cut_left(area.width * 0.42, MARGIN)
+        if self.table and area.height > ROOM_FOR_ROWS:
+            rows, shown = self.table.rows, f"{self.row + 1} of {len(self.table.rows)}"
+            step = partial(setattr, self, "row")
+            ui.stepper(left.cut_bottom(), f"Row {rows[self.row].number}", self.row, range(len(rows)), step, shown)
+        self.type_boxes(ui, left, self._hint)
+        self.preview(ui, area)
+        self._keep_soon(ui)
+
+    def preview(self, ui: Ui, area: Box) -> None:
+        """Only a box that has changed is written again. One that cannot be keeps its last good ink."""
+        own = [box.name for box in self.template.boxes]
+        outside = self.box not in own
+        if outside not in self.cards:
+            template = envelope_for(self.template) if outside else self.template
+            self.cards[outside] = Card(template, {}, any_seed(self.wording.seed), self.scribe.hand.dynamics)
+        for name, text in self.texts.items():
+            if (name not in own) == outside and self.written.get(name, ())[:2] != (text, self.row):
+                try:
+                    self.cards[outside] = self.scribe.rewrite(self.cards[outside], name, self._for_row(name, text))
+                    self.written[name] = text, self.row, ""
+                except InkpadError as error:
+                    self.written[name] = text, self.row, str(error)
+        show_box(ui, area, self.cards[outside], self.box, self.written[self.box][2])
+
+    def dropped(self, path: Path) -> bool:
+        if is_list := path.suffix.lower() in tables.SUFFIXES:
+            self.app.work("Reading the list…", lambda: tables.read_table(path), self._use)
+            self.guests = path
+        return is_list
+
+    def closed(self) -> None:
+        self.save_at, self.wording = 0, replace(self.wording, texts=self.wording.texts | self.texts)
+        if self.wording != self.kept and self.app.personal:
+            self.kept = self.wording
+            try:
+                save_wording(self.plain.name, self.wording)
+            except FileError as error:
+                self.app.failed(error)
+
+    def _keep_soon(self, ui: Ui) -> None:
+        if replace(self.wording, texts=self.wording.texts | self.texts) != self.kept and self.app.personal:
+            self.save_at = self.save_at or time.monotonic() + SAVE_DELAY_S
+            ui.again_in(self.save_at - time.monotonic())
+            if time.monotonic() >= self.save_at:
+                self.closed()
+
+    def _hint(self, name: str) -> str:
+        if self.table:
+            return "For envelopes, press Column for each line" if name == fields.ADDRESS else "Column puts in each name"
+        return "Type here"
+
+    def _for_row(self, name: str, text: str) -> str:
+        if not self.table:
+            return text
+        fields.check_columns([text], self.table)
+        return fields.filled(text, self.table.rows[self.row], name)
+
+    def _use(self, table: tables.Table) -> None:
+        self.table, self.row, self.written = table, 0, {}
+        if fields.ADDRESS not in self.buffers:
+            self.buffers[fields.ADDRESS] = TextBuffer(self.wording.texts.get(fields.ADDRESS, ""), lines=True)
+
+    def _place(self, phrase: str) -> None:
+        self.restyle()  # The hand may have a new phrase.
+        self.buffers[self.box].insert(mention(phrase))
+
+    def _clear(self) -> None:
+        buffer = self.buffers[self.box]
+        answers = ("Keep it", None), ("Clear it", lambda: buffer.replace(0, len(buffer.text), ""))
+        self.app.show(Question(self.app, "Start again?", f"This empties the {self.box}.", *answers))
+
+    def _finished(self) -> Card:
+        return require_writing(self.scribe.fill(self.template, self.texts, self.wording.seed))
+
+    def _save(self) -> None:
+        card, title = self._finished(), self.texts[self.template.boxes[0].name]
+        kinds: dict[str, tuple[str, Callable[[Path], object]]] = {
+            "PDF to print": (".pdf", card.document().save),
+            "Pictures": (".png", partial(card.faces().save, backdrop="textured")),
+            "For a plotter": (".svg", card.document().save),
+        }
+        answers = [(label, partial(save_somewhere, self.app, title, *kind)) for label, kind in kinds.items()]
+        self.app.show(Question(self.app, "Save", "What kind of file would you like?", *answers))
+
+    def _print(self) -> None:
+        document = self._finished().document()
+        print_document(self.app, len(document.sheets), document.pdf, precut=self.template.precut)
+
+    def _merge(self) -> None:
+        plan = Plan.of(self.template, self.texts)
+
+        def write(table: tables.Table) -> None:
+            self._use(table)
+            begin_job(self.app, self.scribe, plan, table)
+
+        # The list may have been mended since it was chosen.
+        self.app.work("Reading the list…", lambda: tables.read_table(self.guests, plan.columns), write)
+
+
+class ColumnsScreen(Screen):
+    title = "Which column goes here?"
+
+    def __init__(self, card: CardScreen) -> None:
+        super().__init__(card.app)
+        self.card, self.pages = card, Pages()
+
+    def build(self, ui: Ui, area: Box) -> None:
+        if table := self.card.table:
+            for cell, column in ui.paged(area, table.columns, self.pages, 3, 1.6 * CONTROL):
+                face = ui.tile(cell, column, bind(self._choose, column), paper=False)
+                example = table.rows[self.card.row].cells.get(tables.column_key(column), "")
+                ui.label(face.cut_bottom(face.height / 2, 0), example, SMALL, quiet=True)
+                ui.text(face, column, bold=True)
+
+    def _choose(self, column: str) -> None:
+        self.app.back()
+        self.card.buffers[self.card.box].insert(fields.field_for(column))
+
+
+class CardLookScreen(Screen):
+    title = "Look"
+
+    def __init__(self, card: CardScreen) -> None:
+        super().__init__(card.app)
+        self.card = card
+
+    def build(self, ui: Ui, area: Box) -> None:
+        app, card, wording = self.app, self.card, self.card.wording
+        controls, page = area.cut_left(area.width * 0.55, MARGIN), card.scribe.hand.page(**card.scribe.ink)
+        hand, neatness, pen, colour, paper = controls.middle(controls.width, 400).rows(5, controls.height / 36)
+        ui.button(hand, f"Hand: {app.hand.name}", self._choose_hand, key="Hand")
+        neat = f"{wording.neatness:.0%}"
+        ui.stepper(neatness, "Neatness", wording.neatness, NEATNESS, lambda to: card.restyle(neatness=to), neat)
+        pens = {own.label: name for name, own in PENS.items()}
+        ui.choices(pen, pens, page.pen, lambda to: card.restyle(ink=wording.ink | {"pen": to}))
+        ui.choices(colour, COLOURS, page.colour, lambda to: card.restyle(ink=wording.ink | {"colour": to}))
+        if card.template is not card.plain:
+            ui.choices(paper, PLAIN_PAPERS, wording.paper, lambda to: card.restyle(paper=to))
+        card.preview(ui, area)
+
+    def _choose_hand(self) -> None:
+        def chosen(hand: Hand) -> None:
+            self.app.use(hand)
+            self.card.restyle()
+
+        self.app.show(ChooseHand(self.app, chosen, self.app.hand.name))

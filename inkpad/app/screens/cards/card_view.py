@@ -1,0 +1,55 @@
+"""What the screens for one card and for a merge share: its picture, and its boxes being typed in."""
+
+from collections.abc import Callable, Mapping
+
+from inkpad.app.kit.box import Box
+from inkpad.app.kit.field import field
+from inkpad.app.kit.theme import SMALL
+from inkpad.app.kit.ui import PADDING, Ui
+from inkpad.app.screen import Screen
+from inkpad.page.templates import Panel
+from inkpad.render.raster import Drawn
+from inkpad.text.buffer import TextBuffer
+from inkpad.workflows.cards.scribe import Card
+
+MOST_TABS = 4
+
+
+def show_card(ui: Ui, box: Box, card: Card, panel: Panel, page: int = 0) -> None:
+    drawn = ui.cached(("lines", box.x, box.y), Drawn)
+    where = ui.picture(box, (card, panel, page), lambda size: card.picture(size, panel, page, drawn))
+    ui.fill(where, ui.theme.edge, line=1)
+
+
+def show_box(ui: Ui, box: Box, card: Card, name: str, problem: str = "") -> None:
+    """The panel that a box is on: of a letter, its last page."""
+    if problem:
+        ui.panel(strip := box.cut_bottom(min(64, box.height / 2)), ui.theme.bad)
+        ui.text(strip.inset(PADDING, 4), f"{problem[:1].upper()}{problem[1:]}", SMALL)
+    show_card(ui, box, card, card.template.box(name).panel, max(len(card.blocks.get(name, ())), 1) - 1)
+
+
+class BoxesScreen(Screen):
+    """Each box has a buffer, and one of them is showing."""
+
+    def fill_buffers(self, texts: Mapping[str, str]) -> None:
+        self.buffers = {name: TextBuffer(text, lines=True) for name, text in texts.items()}
+        self.choose(next(iter(texts)))
+
+    @property
+    def texts(self) -> dict[str, str]:
+        return {name: buffer.text for name, buffer in self.buffers.items()}
+
+    def choose(self, name: str) -> None:
+        self.box, self.typing = name, self.buffers[name]
+
+    def type_boxes(self, ui: Ui, area: Box, hint: Callable[[str], str] = str.capitalize) -> None:
+        names = list(self.buffers)
+        if len(names) > MOST_TABS:
+            following = names[(names.index(self.box) + 1) % len(names)]
+            ui.button(
+                area.cut_top(), f"{self.box} (press for the next)", lambda: self.choose(following), key="Next box"
+            )
+        elif len(names) > 1:
+            ui.choices(area.cut_top(), {name.capitalize(): name for name in names}, self.box, self.choose)
+        field(ui, area, self.buffers[self.box], "Words", self.type_in, hint=hint(self.box))

@@ -1,0 +1,171 @@
+"""Cards made from a list: looking through them, mending one, and printing some or all."""
+
+from datetime import datetime
+from functools import partial
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from inkpad.app.kit.box import Box
+from inkpad.app.kit.theme import MARGIN, SMALL
+from inkpad.app.kit.ui import Action, Pages, Ui, bind
+from inkpad.app.screen import Screen
+from inkpad.app.screens.cards.card_view import BoxesScreen, show_box, show_card
+from inkpad.app.screens.dialogs import Question, confirm
+from inkpad.app.screens.file_browser import save_somewhere
+from inkpad.app.screens.printing.choose_printer import print_document
+from inkpad.errors import InkpadError, TextError
+from inkpad.hand.hand import Hand
+from inkpad.storage import files
+from inkpad.workflows.cards.scribe import Card, Scribe
+from inkpad.workflows.merge import jobs, merging
+from inkpad.workflows.merge.tables import Table
+
+if TYPE_CHECKING:
+    from inkpad.app.window import App
+
+PARTS = ("cards", "envelopes")
+
+
+def begin_job(app: "App", scribe: Scribe, plan: merging.Plan, table: Table) -> None:
+    def write() -> Screen:
+        try:
+            job = merging.merge(scribe, plan, table, None, _counting(app, len(table.rows)))
+        except TextError as error:
+            return ProblemsScreen(app, str(error))
+        return JobScreen(app, job, jobs.keep_job(job, table.name))
+
+    app.work("Writing every card…", write, app.show)
+
+
+def open_job(app: "App", path: Path) -> None:
+    app.work("Opening…", lambda: JobScreen(app, jobs.load_job(path), path), app.show)
+
+
+def _counting(app: "App", total: int) -> merging.Progress:
+    done = count(1)
+    return lambda: app.progress(next(done) / total)
+
+
+class ProblemsScreen(Screen):
+    title = "Mend these, then press Write all again"
+
+    def __init__(self, app: "App", message: str) -> None:
+        super().__init__(app)
+        self.lines, self.pages = [line.strip() for line in message.splitlines()], Pages()
+
+    def build(self, ui: Ui, area: Box) -> None:
+        for cell, line in ui.paged(area, self.lines, self.pages, height=44):
+            ui.text(cell, line[:1].upper() + line[1:])
+
+
+class JobScreen(Screen):
+    def __init__(self, app: "App", job: jobs.Job, path: Path) -> None:
+        super().__init__(app)
+        self.job, self.path, self.at = job, path, 0
+
+    @property
+    def entry(self) -> jobs.Entry:
+        return self.job.entries[self.at]
+
+    def tools(self) -> list[tuple[str, Action | None]]:
+        return [
+            ("Change this one", lambda: self.app.show(MendScreen(self))),
+            ("Redraw this one", self.rewrite),
+            ("Save", self._save),
+            *[("Print envelopes", bind(self._print, 1))] * (len(self.job.parts) > 1),
+            ("Print cards", bind(self._print, 0)),
+        ]
+
+    def build(self, ui: Ui, area: Box) -> None:
+        entry, total = self.entry, len(self.job.entries)
+        label, shown = f"Row {entry.row}: {entry.label}", f"{self.at + 1} of {total}"
+        ui.stepper(area.cut_bottom().middle(860), label, self.at, range(total), partial(setattr, self, "at"), shown)
+        cards = ui.cached(entry, lambda: [self.job.card(entry, part) for part in self.job.parts])
+        faces = [(card, panel) for card in cards for panel in card.template.panels]
+        for cell, face in zip(area.columns(*(card.template.size[0] for card, _ in faces)), faces, strict=True):
+            show_card(ui, cell, *face)
+
+    def scroll(self, lines: float) -> None:
+        self.at = max(0, min(self.at + round(lines), len(self.job.entries) - 1))
+
+    def hand(self) -> Hand:
+        return Hand.load(self.job.hand, store=self.app.store)
+
+    def rewrite(self, texts: dict[str, str] | None = None) -> None:
+        job = merging.rewritten(self.job, self.hand(), self.entry.row, texts)
+        jobs.save_job(job, self.path, overwrite=True)
+        self.job = job
+
+    def _save(self) -> None:
+        progress = _counting(self.app, len(self.job.entries) * len(self.job.parts))
+        save_somewhere(self.app, self.path.stem, ".pdf", partial(merging.export, self.job, progress=progress))
+
+    def _print(self, part: int) -> None:
+        app, job, every = self.app, self.job, self.job.entries
+
+        def print_these(entries: tuple[jobs.Entry, ...]) -> None:
+            make = partial(merging.pdf, job, entries, part, _counting(app, len(entries)))
+            print_document(app, merging.count_sides(job, entries, part), make, precut=job.templates[part].precut)
+
+        which = {f"All {len(every)}": every, "Only this one": (self.entry,), "From this one on": every[self.at :]}
+        answers = [(label, bind(print_these, entries)) for label, entries in which.items()]
+        app.show(Question(app, f"Which {PARTS[part]}?", "Any that are printed again come out just the same.", *answers))
+
+
+class MendScreen(BoxesScreen):
+    """Back keeps the change, so that no typing is lost."""
+
+    def __init__(self, parent: JobScreen) -> None:
+        super().__init__(parent.app)
+        self.parent, job = parent, parent.job
+        self.title, self.scribe = f"Row {parent.entry.row} only", Scribe(parent.hand(), job.neatness, job.ink)
+        self.cards = {name: job.card(parent.entry, part) for part in job.parts for name in parent.entry.texts[part]}
+        self.before = {name: text for texts in parent.entry.texts for name, text in texts.items()}
+        self.fill_buffers(self.before)
+
+    def build(self, ui: Ui, area: Box) -> None:
+        self.type_boxes(ui, area.cut_left(area.width * 0.42, MARGIN))
+        card, problem = ui.cached((self, self.box, self.texts[self.box]), self._tried)
+        show_box(ui, area, card, self.box, problem)
+
+    def leave(self) -> None:
+        try:
+            if changed := {name: text for name, text in self.texts.items() if text != self.before[name]}:
+                self.parent.rewrite(changed)
+        except InkpadError as error:
+            return confirm(
+                self.app, "It cannot be changed", f"Sorry, {error}.", "Leave it as it was", self.app.back, "Stay"
+            )
+        self.app.back()
+
+    def _tried(self) -> tuple[Card, str]:
+        card, text = self.cards[self.box], self.texts[self.box]
+        try:
+            return card if text == self.before[self.box] else self.scribe.rewrite(card, self.box, text), ""
+        except InkpadError as error:
+            return card, str(error)
+
+
+class JobsScreen(Screen):
+    title = "Cards made from a list"
+
+    def __init__(self, app: "App") -> None:
+        super().__init__(app)
+        self.pages = Pages()
+
+    def build(self, ui: Ui, area: Box) -> None:
+        area, kept = area.middle(1000), ui.cached(self, jobs.kept_jobs)
+        if not kept:
+            ui.label(area, "None yet. Choose a card, then press “From a list”.", align="centre", quiet=True)
+        for cell, (changed, path) in ui.paged(area, kept, self.pages):
+            ui.button(cell.cut_right(110), "Delete", bind(self._delete, path))
+            ui.label(cell.cut_right(170), f"{datetime.fromtimestamp(changed):%d %b %Y, %H:%M}", SMALL, quiet=True)
+            ui.button(cell, path.stem, partial(open_job, self.app, path), align="left")
+
+    def _delete(self, path: Path) -> None:
+        def delete() -> None:
+            with files.reporting("delete them"):
+                path.unlink()
+
+        confirm(self.app, "Delete these cards?", f"“{path.stem}” will be gone for good.", "Delete for good", delete)

@@ -1,0 +1,1 @@
+"""Banking, choosing and looking after hands."""

@@ -1,0 +1,1 @@
+"""Printing, and setting a printer up."""

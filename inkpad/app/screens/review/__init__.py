@@ -1,0 +1,1 @@
+"""Learning a hand from pictures."""

@@ -1,0 +1,165 @@
+"""Typing in handwriting."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pygame
+
+from inkpad.app.input import editing_keys
+from inkpad.app.kit.box import Box
+from inkpad.app.kit.page_view import PageView
+from inkpad.app.kit.theme import CONTROL, SMALL
+from inkpad.app.kit.ui import Action, Ui, bind
+from inkpad.app.screen import Screen
+from inkpad.app.screens.dialogs import Question, confirm
+from inkpad.app.screens.file_browser import save_somewhere
+from inkpad.app.screens.hands.phrases import PhrasesScreen
+from inkpad.app.screens.printing.choose_printer import print_document, usual_paper
+from inkpad.app.screens.write.look import PAPERS, LookScreen, rewrite
+from inkpad.hand.hand import Hand
+from inkpad.storage import files
+from inkpad.text.mentions import mention
+from inkpad.workflows.editor import drafts
+from inkpad.workflows.editor.editor import MOST_CHARACTERS, Editor
+
+if TYPE_CHECKING:
+    from inkpad.app.window import App
+
+TEXT_SUFFIXES = (".txt",)
+FORMATS = {"PDF": ".pdf", "Picture": ".png", "Drawing": ".svg", "Draft": drafts.SUFFIX}
+WHEEL_SHARE = 0.12  # Of the view, for each notch.
+
+
+def new_card(app: "App") -> "EditorScreen":
+    return _show(app, Editor.blank(app.hand, app.hand.page(**PAPERS["Card"], size_mm=3.1)), drafts.new_path())
+
+
+def new_letter(app: "App") -> "EditorScreen":
+    return _show(app, Editor.blank(app.hand, app.hand.page(paper=usual_paper())), drafts.new_path())
+
+
+def open_draft(app: "App", path: Path) -> None:
+    """A draft from elsewhere is left as it is, and changes go to a copy."""
+    draft, missing = drafts.read_draft(path, app.store, app.hand)
+    for screen in app.screens:
+        if isinstance(screen, EditorScreen) and screen.saver.path == path:
+            return app.back_to(screen)
+    _show(app, Editor(draft), path if path.parent == drafts.folder() else drafts.new_path())
+    if missing:
+        app.warn(f"The hand “{missing}” is not here, so new words are in “{app.hand.name}”.")
+
+
+def _show(app: "App", editor: Editor, path: Path) -> "EditorScreen":
+    app.show(screen := EditorScreen(app, editor, path))
+    return screen
+
+
+class EditorScreen(Screen):
+    def __init__(self, app: "App", editor: Editor, path: Path) -> None:
+        super().__init__(app)
+        self.typing = self.editor = editor
+        self.view, self.saver = PageView(editor), drafts.Autosaver(path, editor.draft)
+        self.editing = False  # The second row of tools is showing.
+
+    def tools(self) -> list[tuple[str, Action | None]]:
+        editor, written = self.editor, self.editor.manuscript.has_ink
+        return [
+            ("Undo", editor.undo if editor.can_undo else None),
+            ("Redraw word", editor.redraw if written else None),
+            ("Edit", lambda: setattr(self, "editing", not self.editing)),
+            ("Phrase", self._choose_phrase),
+            ("Look", lambda: self.app.show(LookScreen(self.app, editor, self.saver))),
+            ("Save", self._save if written else None),
+            ("Print", self._print if written else None),
+        ]
+
+    def build(self, ui: Ui, area: Box) -> None:
+        editor = self.editor
+        self.saver.offer(editor.draft)
+        if self.saver.problem:
+            ui.panel(strip := area.cut_top(44), ui.theme.bad)
+            ui.text(strip, f"Not saved: {self.saver.problem}", SMALL, align="centre")
+        if self.editing:
+            ui.buttons(
+                area.cut_top(),
+                ("Redo", editor.redo if editor.can_redo else None),
+                ("Stop selecting" if editor.selecting else "Select from here", self._select),
+                ("Select all", editor.select_all),
+                ("Cut", bind(editing_keys.cut, editor) if editor.selected else None),
+                ("Copy", bind(editing_keys.copy, editor) if editor.selected else None),
+                ("Paste", bind(editing_keys.paste, editor)),
+            )
+        side = area.cut_right(CONTROL)
+        area.cut_left(CONTROL)
+        self.view.draw(ui, area)
+        if self.view.scrolls:
+            up, down = side.middle(CONTROL, 200).rows(2, 36)
+            ui.button(up, "", bind(self.view.scroll, -0.7), icon="up", key="Scroll up", repeats=True)
+            ui.button(down, "", bind(self.view.scroll, 0.7), icon="down", key="Scroll down", repeats=True)
+            sheets = f"{self.view.sheet_number}/{editor.manuscript.sheet_count}"
+            ui.label(side.middle(CONTROL, 30), sheets, SMALL, "centre", quiet=True)
+
+    def shortcut(self, key: int, modifiers: int) -> bool:
+        if modifiers & (pygame.KMOD_CTRL | pygame.KMOD_GUI) and not modifiers & pygame.KMOD_ALT:
+            action = {pygame.K_r: self.editor.redraw, pygame.K_s: self._save, pygame.K_p: self._print}.get(key)
+        else:
+            action = self.editor.redraw if key == pygame.K_F5 else None
+        if action:
+            self.app.act(action)
+        return bool(action)
+
+    def scroll(self, lines: float) -> None:
+        self.view.scroll(lines * WHEEL_SHARE)
+
+    def dropped(self, path: Path) -> bool:
+        if is_text := path.suffix.lower() in TEXT_SUFFIXES:
+            text = files.decode(files.read_bytes(path, 4 * MOST_CHARACTERS), path.name)
+            rewrite(self.app, len(text), lambda: self.editor.insert(text))
+        return is_text
+
+    def leave(self) -> None:
+        if self.unsaved():
+            text = f"{self.saver.problem}. Save can put it somewhere else."
+            confirm(self.app, "This writing is not saved", text, "Leave and lose it", self.app.back, "Stay")
+        else:
+            self.app.back()
+
+    def unsaved(self) -> bool:
+        self.closed()
+        return bool(self.saver.problem)
+
+    def closed(self) -> None:
+        self.saver.offer(self.editor.draft)
+        self.saver.flush()
+
+    def _select(self) -> None:
+        self.editor.selecting = not self.editor.selecting
+
+    def _choose_phrase(self) -> None:
+        app, editor = self.app, self.editor
+
+        def place(name: str) -> None:
+            editor.restyle(hand=app.hand)  # It may have a new phrase.
+            editor.insert(mention(name))
+
+        app.use(Hand.load(editor.draft.hand.name, store=app.store))
+        app.show(PhrasesScreen(app, place))
+
+    def _save(self) -> None:
+        draft, document = self.editor.draft, self.editor.document()
+
+        def save(path: Path) -> None:
+            if path.suffix == drafts.SUFFIX:
+                files.save_file(path, drafts.pack(draft), overwrite=False)
+            else:
+                document.save(path, outlines=True)
+
+        title = drafts.title_of(draft.manuscript)
+        answers = [(label, partial(save_somewhere, self.app, title, suffix, save)) for label, suffix in FORMATS.items()]
+        text = "It is already kept under My writing. What kind of file would you like as well?"
+        self.app.show(Question(self.app, "Save a copy", text, *answers))
+
+    def _print(self) -> None:
+        document = self.editor.document()
+        print_document(self.app, len(document.sheets), document.pdf)

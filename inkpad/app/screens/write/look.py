@@ -1,0 +1,72 @@
+"""The hand, size, neatness, pen and paper of a piece of writing."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from inkpad.app.kit.box import Box
+from inkpad.app.kit.page_view import PageView
+from inkpad.app.kit.theme import MARGIN
+from inkpad.app.kit.ui import Action, Ui
+from inkpad.app.screen import Screen
+from inkpad.app.screens.hands.chooser import ChooseHand
+from inkpad.page.pens import PENS
+from inkpad.workflows.editor.drafts import Autosaver
+from inkpad.workflows.editor.editor import Editor
+
+if TYPE_CHECKING:
+    from inkpad.app.window import App
+
+PAPERS: dict[str, dict[str, Any]] = {
+    "Card": {"paper": "a6", "landscape": True},
+    "Tall card": {"paper": "5x7in", "landscape": False},
+    "A5": {"paper": "a5", "landscape": False},
+    "A4": {"paper": "a4", "landscape": False},
+    "Letter": {"paper": "letter", "landscape": False},
+}
+COLOURS = {"Blue": "#1b2a57", "Black": "#1a1a1c", "Green": "#1d5a3c", "Red": "#9c1f2b", "Violet": "#53307f"}
+ALIGNMENTS = {"Left": "left", "Centred": "centre", "Right": "right"}
+SIZES_MM = (1.8, 2.0, 2.2, 2.5, 2.8, 3.1, 3.5, 4.0, 5.0, 6.0, 8.0)
+NEATNESS = (0.0, 0.2, 0.4, 0.6, 0.8, 1.0)
+LONG_TEXT = 2000  # Characters: about a tenth of a second's writing.
+
+
+def rewrite(app: "App", characters: int, change: Action) -> None:
+    """A long text is written off the window's thread."""
+    if characters > LONG_TEXT:
+        app.work("Writing…", change, lambda _: None)
+    else:
+        change()
+
+
+class LookScreen(Screen):
+    title = "Look"
+
+    def __init__(self, app: "App", editor: Editor, saver: Autosaver) -> None:
+        super().__init__(app)
+        self.editor, self.saver, self.view = editor, saver, PageView(editor)
+
+    def build(self, ui: Ui, area: Box) -> None:
+        draft, page = self.editor.draft, self.editor.manuscript.page
+        self.saver.offer(draft)
+        controls = area.cut_left(area.width * 0.55, MARGIN)
+        rows = iter(controls.middle(controls.width, 560).rows(7, controls.height / 36))
+        ui.button(next(rows), f"Hand: {draft.hand.name}", self._choose_hand, key="Hand")
+        paper = next((name for name, own in PAPERS.items() if own["paper"] == page.paper), "")
+        ui.choices(next(rows), {name: name for name in PAPERS}, paper, lambda name: self._set(**PAPERS[name]))
+        ui.stepper(next(rows), "Size", page.size_mm, SIZES_MM, lambda mm: self._set(size_mm=mm), f"{page.size_mm:g} mm")
+        neat = {0.0: "Just as I write", 1.0: "My very best"}.get(draft.neatness, f"{draft.neatness:.0%}")
+        ui.stepper(next(rows), "Neatness", draft.neatness, NEATNESS, lambda to: self._restyle(neatness=to), neat)
+        pens = {pen.label: name for name, pen in PENS.items()}
+        ui.choices(next(rows), pens, page.pen, lambda pen: self._set(pen=pen, pen_mm=None))
+        ui.choices(next(rows), COLOURS, page.colour, lambda colour: self._set(colour=colour))
+        ui.choices(next(rows), ALIGNMENTS, page.align, lambda align: self._set(align=align))
+        self.view.draw(ui, area, editable=False)
+
+    def _choose_hand(self) -> None:
+        self.app.show(ChooseHand(self.app, lambda hand: self._restyle(hand=hand), self.editor.draft.hand.name))
+
+    def _set(self, **settings: Any) -> None:
+        self._restyle(page=replace(self.editor.manuscript.page, **settings))
+
+    def _restyle(self, **changes: Any) -> None:
+        rewrite(self.app, len(self.editor.text), lambda: self.editor.restyle(**changes))

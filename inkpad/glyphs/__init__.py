@@ -1,0 +1,1 @@
+"""A letter's geometry: its codec, tails, seams, warping and stock drawings."""

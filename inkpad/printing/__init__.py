@@ -1,0 +1,1 @@
+"""Printers: sending a PDF at true size, and each printer's setup and colours."""

@@ -1,0 +1,1 @@
+"""From centre lines to what a pen leaves: tracks, outlines and pixels."""

@@ -1,0 +1,1 @@
+"""Reads and saves files: within limits, atomically, and for their owner alone."""

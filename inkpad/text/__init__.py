@@ -1,0 +1,1 @@
+"""Characters, spelling, tokens, and text being typed."""

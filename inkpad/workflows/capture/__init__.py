@@ -1,0 +1,1 @@
+"""Banking a hand from prompted lines."""

@@ -1,0 +1,1 @@
+"""Typing in handwriting, and keeping the drafts."""

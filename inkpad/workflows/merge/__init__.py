@@ -1,0 +1,1 @@
+"""A card for each row of a guest list."""

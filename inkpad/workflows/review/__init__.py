@@ -1,0 +1,1 @@
+"""Looking over pictures of handwriting, and correcting what was traced."""

@@ -1,0 +1,155 @@
+"""Looking over pictures of handwriting before a hand learns from them."""
+
+import contextlib
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from inkpad.errors import InkError, InkpadError
+from inkpad.ink.ink import Sample
+from inkpad.runtime.models import Models
+from inkpad.scan.framing import Region, cut_region
+from inkpad.scan.matching import match_words
+from inkpad.scan.page import ScannedLine, ScannedPage, read_page
+from inkpad.scan.pictures import Picture, open_pictures, read_transcript
+from inkpad.scan.samples import find_words, square_on, transcript_words
+from inkpad.scan.tracing import trace_line, trace_verbatim
+
+MOST_PICTURES = 12  # Each is held in memory, at up to 150 MB.
+LEAST_GUESSED_LETTERS = 2
+
+
+@dataclass(frozen=True, eq=False)
+class ReviewedLine:
+    """One written line."""
+
+    line: ScannedLine
+    sample: Sample | None
+    checked: bool  # Its text is a person's, not the network's guess. Only then is it learned from.
+
+    @property
+    def text(self) -> str:
+        return self.sample.text if self.sample else self.line.guess
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """A picture, or a region of it, with its lines. It has no page if nothing could be read."""
+
+    picture: Picture
+    whole: bool
+    page: ScannedPage | None
+    rows: tuple[ReviewedLine, ...]
+
+
+class Review:
+    def __init__(self, models: Models) -> None:
+        self.models, self.transcript = models, ""
+        self.phrases: list[Sample] = []  # Waiting for a hand to be kept in.
+        self._history: list[tuple[Part, ...]] = [()]
+
+    @property
+    def parts(self) -> tuple[Part, ...]:
+        return self._history[-1]
+
+    @property
+    def samples(self) -> list[Sample]:
+        return [row.sample for part in self.parts for row in part.rows if row.sample and row.checked]
+
+    @property
+    def can_undo(self) -> bool:
+        return len(self._history) > 2
+
+    def undo(self) -> None:
+        self._history.pop()
+
+    def add_file(self, path: Path, progress: Callable[[float], object] = lambda share: None) -> list[str]:
+        """Read each page, with the text file of the same name if there is one. Returns what was wrong with any."""
+        transcript = self.transcript
+        with contextlib.suppress(InkpadError):
+            transcript = read_transcript(path.with_suffix(".txt"))
+        parts: list[Part] = []
+        faults, room = [], MOST_PICTURES - len({part.picture for part in self.parts})
+        for opened in open_pictures(path):
+            if len(parts) == room:
+                faults.append(f"only {MOST_PICTURES} pages can be looked over at once; `inkpad enroll` takes more")
+                break
+            progress((len(parts) + 0.3) / (len(parts) + 1))
+            picture, prompts = square_on(replace(opened, name=opened.name.replace(str(path), path.name)))
+            try:
+                page = read_page(picture, self.models)
+            except InkError as error:
+                faults.append(str(error))
+                parts.append(Part(picture, True, None, ()))
+            else:
+                parts.append(_part(picture, True, page, prompts or transcript))
+        self._history.append((*self.parts, *parts))
+        return faults
+
+    def add_region(self, picture: Picture, region: Region) -> Part:
+        """Learn from this region, and any others picked, in place of the whole picture."""
+        earlier = [row.text for part in self.parts if part.picture is picture for row in part.rows if row.checked]
+        page = read_page(cut_region(picture, region), self.models)
+        new = _part(picture, False, page, "\n".join([self.transcript, *earlier]))
+        self._history.append((*(part for part in self.parts if not (part.whole and part.picture is picture)), new))
+        return new
+
+    def phrase(self, picture: Picture, region: Region) -> Sample:
+        """A region's ink just as it is, under a guess at its text, for `Hand.keep_phrase`."""
+        page = read_page(cut_region(picture, region), self.models)
+        return trace_verbatim(page, " ".join(page.guess.split()))
+
+    def use_transcript(self, transcript: str) -> None:
+        """Give its words to the lines that they are found on. A line that already says the same is left alone."""
+        parts, faults = list(self.parts), []
+        for index, part in enumerate(parts):
+            try:
+                parts[index] = replace(part, rows=_matched(part, transcript))
+            except InkError as error:
+                faults.append(error)
+        if len(faults) == len(parts):
+            raise faults[0]
+        self.transcript = transcript
+        self._history.append(tuple(parts))
+
+    def mend(self, part: int, row: int, text: str) -> None:
+        """Say what a line reads."""
+        page, old = self.parts[part].page, self.parts[part].rows[row]
+        same = old.sample and old.text.split() == text.split()
+        if not (sample := old.sample if same else page and _trace(page, old.line, text)):
+            raise InkError("none of those words could be found on this line")
+        self.change(part, row, ReviewedLine(old.line, sample, checked=True))
+
+    def change(self, part: int, row: int, new: ReviewedLine) -> None:
+        parts, rows = list(self.parts), list(self.parts[part].rows)
+        rows[row] = new
+        parts[part] = replace(parts[part], rows=tuple(rows))
+        self._history.append(tuple(parts))
+
+
+def _trace(page: ScannedPage, line: ScannedLine, text: str) -> Sample | None:
+    return trace_line(page, line, match_words([line.reading.scores], transcript_words(text), vouched=True)[0])
+
+
+def _part(picture: Picture, whole: bool, page: ScannedPage, transcript: str) -> Part:
+    part = Part(picture, whole, page, tuple(ReviewedLine(line, None, checked=False) for line in page.lines))
+    with contextlib.suppress(InkError):
+        part = replace(part, rows=_matched(part, transcript))
+    rows = (row if row.checked else replace(row, sample=_trace(page, row.line, row.line.guess)) for row in part.rows)
+    return replace(
+        part, rows=tuple(r for r in rows if r.checked or sum(map(str.isalnum, r.text)) >= LEAST_GUESSED_LETTERS)
+    )
+
+
+def _matched(part: Part, transcript: str) -> tuple[ReviewedLine, ...]:
+    if not part.page:
+        raise InkError(f"no writing was found in {part.picture.name}")
+    found, rows = dict(zip(part.page.lines, find_words(part.page, transcript), strict=True)), []
+    for row in part.rows:
+        sample = trace_line(part.page, row.line, found[row.line])
+        rows.append(
+            ReviewedLine(row.line, sample, checked=True)
+            if sample and not (row.checked and row.text == sample.text)
+            else row
+        )
+    return tuple(rows)

@@ -1,0 +1,126 @@
+import io
+from pathlib import Path
+
+import pytest
+from pypdf import PdfReader
+
+from inkpad.app.screens.cards import stationery
+from inkpad.printing.setups import load_setup
+from inkpad.workflows.cards.typed_cards import load_wording, saved_cards
+from inkpad.workflows.merge import jobs
+
+
+@pytest.fixture(autouse=True)
+def a4_country(monkeypatch):
+    monkeypatch.setattr("locale.getlocale", lambda: ("en_GB", "UTF-8"))
+
+
+def start(drive, guests=None, **preferences):
+    driver = drive(**preferences)
+    driver.app.last_folder = Path.cwd()
+    driver.app.show(stationery.StationeryScreen(driver.app, guests))
+    driver.settle()
+    return driver
+
+
+def guests(*rows):
+    Path("guests.csv").write_text("\n".join(["Our party", "Name;Town", "Ann;Leeds", "Bob;York", *rows]))
+    return Path("guests.csv").absolute()
+
+
+def test_a_card_is_typed_kept_and_printed(drive, spooler):
+    driver = start(drive)
+    driver.click("birthday")
+    blank = driver.pixels()[100:, 600:]
+    driver.type("Hi Jo")
+    assert (driver.pixels()[100:, 600:] != blank).any()
+    driver.until(lambda: load_wording("birthday").texts.get("message") == "Hi Jo")
+    driver.click("Look", "Pencil", "Letter", "Back", "Back", "birthday", "Print", "Print it")
+    assert spooler.texts() == ["Happy birthday! Hi Jo"] and "media=Letter" in spooler.arguments()
+    driver.click("Save", "PDF to print", "Save here")
+    assert len(PdfReader("Hi Jo.pdf").pages) == 1
+
+
+def test_a_typed_card_is_found_again_under_my_writing(drive):
+    driver = start(drive)
+    driver.click("postcard", "Back", "birthday")
+    driver.type("Hi Jo")
+    driver.click("Back", "Back", "My writing")
+    assert [saved.title for saved in saved_cards()] == ["Hi Jo (birthday)"]
+    driver.click("Hi Jo (birthday)")
+    assert driver.app.screen.texts["message"] == "Hi Jo"
+    driver.click("Back", "Delete", "Delete it for good")
+    assert not saved_cards()
+
+
+def test_two_switches_reach_a_printed_card(drive, spooler):
+    driver = start(drive, switches=2)
+    driver.scan_to("thank-you", "Print", "Print it", "Print the backs")
+    assert (spooler.texts(1), spooler.texts(2), driver.notice) == (["Thank you"], [""], "Sent to the printer.")
+
+
+def test_text_that_cannot_be_written_is_never_printed(drive, spooler):
+    driver = start(drive)
+    driver.click("place-card")
+    driver.app.screen.typing.insert("long " * 60)
+    driver.type("!")
+    driver.click("Print")
+    assert "does not fit" in driver.notice and not spooler.jobs
+
+
+def test_a_small_page_goes_on_plain_paper(drive, spooler):
+    driver = start(drive)
+    driver.click("Just a plain page")
+    driver.type("Hi")
+    driver.click("Print", "Printer", "Copies plus", "Print it")
+    assert {"media=A4", "hall", "2"} <= set(spooler.arguments())
+
+
+def test_a_merge_is_mended_and_reprinted(drive, spooler):
+    driver = start(drive, guests())
+    driver.click("note-card")
+    driver.type("Hi ")
+    driver.click("Column", "Name", "Address", "Column", "Name")
+    driver.type("\n")
+    driver.click("Column", "Town", "Write all 2", "Row 3: Ann plus", "Change this one")
+    driver.type("!")
+    driver.click("Back", "Redraw this one", "Print cards", "Only this one", "Print it")
+    driver.click("Print envelopes", "All 2", "Print it")
+    assert (spooler.texts(1), spooler.texts(2)) == (["Hi Bob!"], ["Ann Leeds", "Bob York"])
+    assert PdfReader(io.BytesIO(spooler.jobs[1])).pages[0].mediabox.width == pytest.approx(114 / 25.4 * 72, abs=0.1)
+    [(_, path)] = jobs.kept_jobs()
+    assert [entry.texts[0]["message"] for entry in jobs.load_job(path).entries] == ["Hi Ann", "Hi Bob!"]
+
+
+def test_bad_rows_are_listed(drive):
+    driver = start(drive, guests(";Hull"))
+    driver.click("note-card", "Column", "Name", "Write all 3")
+    assert "row 5: 'Name' is empty" in driver.app.screen.lines[1] and not jobs.kept_jobs()
+    guests("Cy;Hull")
+    driver.click("Back", "Write all 3")
+    assert [entry.label for entry in driver.app.screen.job.entries] == ["Ann", "Bob", "Cy"]
+
+
+def test_the_test_page(drive, spooler):
+    driver = start(drive)
+    driver.click("birthday", "Print", "Test page", "Print them", "Left edge to line plus", "That is right")
+    driver.click("Print the backs", "Is TOP at the same end on both sides?", "That is right")
+    setup = load_setup("desk")
+    assert (setup.right, setup.duplex, setup.backs_turned, len(spooler.jobs)) == (-0.5, "manual", True, 2)
+
+
+@pytest.mark.parametrize("preferences", [{}, {"scale": 1.5, "keyboard": True}])
+def test_nothing_overlaps(drive, spooler, preferences):
+    driver = start(drive, **preferences)
+    steps = ["birthday", "Look", "Back", "Print"] + [
+        "Test page",
+        "Print them",
+        "Back",
+        "Back",
+        "From a list",
+        "guests.csv",
+    ]
+    guests()
+    for key in [*steps, "Column", "Name", "Write all 2", "Change this one", "Back"]:
+        assert driver.overlaps() == [], driver.screen
+        driver.click(key)

@@ -1,0 +1,83 @@
+"""Whole journeys on an X server, with its own key and mouse events."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from pypdf import PdfReader
+
+from driving import TABLET_MM, RealDriver
+from fake_tablets import until
+from inkpad import Hand, Store
+from inkpad.app.start import open_app
+from inkpad.workflows.editor import drafts
+
+
+@pytest.fixture
+def driver(x_server):
+    x_server.append(open_app())
+    driver = RealDriver(x_server[0])
+    driver.xdotool("mousemove", 2, 2)
+    driver.app.window.focus()
+    driver.until(lambda: driver.app.window.focused)
+    return driver
+
+
+def saved_text():
+    [pdf] = Path("Documents").glob("*.pdf")
+    return PdfReader(pdf).pages[0].extract_text().split()
+
+
+def test_a_replayed_pen_becomes_a_hand_that_types_a_pdf(driver):
+    driver.click("Bank my handwriting")
+    driver.type("Gran\n")
+    for line in range(3):
+        strokes = driver.strokes_on_paper(driver.app.screen.capture.prompt, seed=line)
+        button = driver.app.ui.writing[0].right - 60, driver.app.ui.writing[0].bottom + 40
+        driver.replay([*strokes, np.array([button, button])])
+        assert len(driver.app.screen.capture.added) == line + 1, driver.notice
+    driver.click("Finish", "Yes, that is me", "Not now", "Write a letter")
+    driver.type("Happy birthday!\nWith love")
+    driver.click("Save", "PDF", "Save here")
+
+    hand = Hand.load("Gran")
+    ink, drawn = hand.samples[-1].ink, np.ptp(np.concatenate(strokes), axis=0)
+    assert np.ptp(ink.xy, axis=0) == pytest.approx(drawn * TABLET_MM[0] / driver.app.size[0], rel=0.03)
+    assert np.median(np.diff(ink.channels["T"])) == pytest.approx(10)
+    assert driver.app.screen.editor.draft.hand.name == "Gran"
+    assert saved_text() == ["Happy", "birthday!", "With", "love"]
+
+
+def test_the_same_card_by_one_switch(driver, mine, spooler):
+    driver.app.use(mine)
+    for _ in range(3):
+        driver.press_switch()
+    assert driver.app.preferences.switches == 1
+    driver.app.prefer(scan_s=0.05)
+    driver.scan_to("Back", "Write a letter", "key h", "key a", "key word Happy", "key b", "key word birthday", "key !")
+    driver.scan_to("key Enter", "key w", "key word With", "key l", "key word love", "Save", "PDF", "Save here")
+    assert saved_text() == ["Happy", "birthday!", "With", "love"]
+    driver.scan_to("Back", "Write a card", "birthday", "key l", "key word Love", "Print", "Print it")
+    assert sorted(spooler.texts()[0].split()) == ["Happy", "Love", "birthday!"]
+
+
+def test_a_draft_survives_a_kill(x_server, tmp_path):
+    def xdotool(*arguments):
+        subprocess.run(["xdotool", *arguments], check=True, timeout=30, capture_output=True)
+
+    def await_saved(title):
+        until(lambda: [draft.title for draft in drafts.saved_drafts()] == [title], 30)
+
+    (tmp_path / "start.txt").write_text("Dear")
+    with subprocess.Popen([sys.executable, "-m", "inkpad", "app", "start.txt"]) as app:
+        try:
+            await_saved("Dear")
+            xdotool("search", "--sync", "--onlyvisible", "--class", "inkpad", "windowfocus", "--sync")
+            xdotool("type", " all")
+            await_saved("Dear all")
+        finally:
+            app.kill()
+    draft, _ = drafts.read_draft(drafts.saved_drafts()[0].path, Store(), Hand.load())
+    assert draft.manuscript.text == "Dear all"
