@@ -14,14 +14,13 @@ from inkpad.text.alphabet import BARRED, token_mask
 from inkpad.text.marks import MARKS, Mark
 from inkpad.text.spelling import Part
 
-# The ink within this height of a mark's level decides where it goes. Legs are uneven, so marks below look further.
-BAND, BAND_BELOW = 0.3, 0.7
-LONGEST_ACCENT, ACCENT_REACH = 2.6, 1.1  # In the trace's units.
+BAND, BAND_BELOW = 0.3, 0.7  # x-heights about a mark's level whose ink places it. Legs are uneven, so more below.
+LONGEST_ACCENT, ACCENT_REACH = 2.6, 1.1  # Trace units: the length of an accent, and how far aside it may land.
 NEIGHBOURS = 3  # How many letters away the aligner may have put an accent.
-NEEDS_ITS_MARK = token_mask("ij") | BARRED
-# A learned accent is drawn in to these limits, so that it stays with its letter between any neighbours.
+# x-heights. A learned accent is drawn in to these limits, so that it stays with its letter between any neighbours.
 LARGEST_SIZE, FURTHEST_ASIDE, CLEARANCE = np.array([1.1, 0.8]), 0.15, (0.24, 0.45)
 LEAST_SHARE = 0.35  # Of the stock accent's size. Smaller ones cannot be told from a dot.
+NEEDS_ITS_MARK = token_mask("ij") | BARRED
 
 
 def anchor(body: Array, mark: Mark) -> Array:

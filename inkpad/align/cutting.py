@@ -11,14 +11,12 @@ from inkpad.ink import geometry
 from inkpad.ink.ink import Array
 from inkpad.text.alphabet import BARRED, DOTTED, LOWER_CASE, token_mask
 
+# Points are a trace's, FINE_STEP apart; lengths and costs are in its units, which are about an x-height.
 SLIVER_POINTS = 8  # A stroke's end this short is the aligner's imprecision, not a join.
-DOT_POINTS, HOOK_POINTS = 16, 4
-BAR_REACH = 0.3  # How near a bar passes to the stem that it crosses.
-DOT_REACH = 1.0  # How far to the side of its stem a dot may land.
-SECOND_MARK_COST = 0.9
+DOT_POINTS, HOOK_POINTS = 16, 4  # The most in a dot, and in the hook with which a pen lands.
+BAR_REACH, DOT_REACH = 0.3, 1.0  # How near a bar passes to its stem, and how far aside of it a dot may land.
+SECOND_MARK_COST = 0.9  # For giving a mark to a letter that has one.
 FURTHEST_MARK = 2.5  # A mark that costs more than this belongs to no letter.
-
-
 RUNS_ON = token_mask("tfT")
 MAY_BE_CROSSED = token_mask("xfzAEFHIJKTXZ457$")
 

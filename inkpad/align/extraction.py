@@ -18,13 +18,14 @@ from inkpad.ink.ink import Array, Ink, Sample
 from inkpad.text import alphabet, spelling
 
 MOST_SAMPLE_LETTERS = 1000  # A page. Aligning costs the square of a sample's length.
-LEAST_SAMPLE_CONFIDENCE = -2.6
+# Confidences are the aligner's mean log probabilities.
+LEAST_SAMPLE_CONFIDENCE = -2.6  # Below it a sample does not say what its text says.
 LEAST_GLYPH_CONFIDENCE = -2.5  # Below it a glyph is probably another letter.
-LETTER_CHANNEL = "LETTER"  # Each point's index among the text's non-space characters, or -1.
 LEAST_LABELLED_CONFIDENCE = -1.5  # Given cuts outrank the aligner, which doubts any unusual stroke order.
-DOUBT_CHANNEL = "DOUBT"  # On ink from paper: minus the log probability that the picture shows each point's letter.
-LEAST_PAPER_CONFIDENCE = -2.4
+LEAST_PAPER_CONFIDENCE = -2.4  # So do cuts from a picture, but by less: their stroke order is a guess.
 SLANT_LETTERS = 10  # A row needs this many letters before its own slant counts as much as the writer's.
+LETTER_CHANNEL = "LETTER"  # Each point's index among the text's non-space characters, or -1.
+DOUBT_CHANNEL = "DOUBT"  # On ink from paper: minus the log probability that the picture shows each point's letter.
 
 # Frame features to (log probabilities, log prior).
 Scorer = Callable[[Array], Sequence[Array]]
@@ -86,9 +87,7 @@ def cut_sample(sample: Sample, number: int, score: Scorer) -> list[AlignedRow]:
     character_of = np.repeat(np.arange(len(parts)), parts)
     if LETTER_CHANNEL in sample.ink.channels:
         kept_as[parts[character_of] > 1] = alphabet.OTHER  # Such a label does not tell the parts of "æ" apart.
-        labels = sample.ink.channels[LETTER_CHANNEL][trace.source]
-        within = (labels >= 0) & (labels < len(parts))
-        owner = np.where(within, np.searchsorted(character_of, np.rint(labels)), -1)
+        owner = _owners(sample.ink.channels[LETTER_CHANNEL][trace.source], character_of)
         least = LEAST_PAPER_CONFIDENCE if DOUBT_CHANNEL in sample.ink.channels else LEAST_LABELLED_CONFIDENCE
         letters = cut_as_labelled(trace, kept_as, owner)
         confidence = np.maximum(_labelled_confidence(trace, text, owner, score), least)
@@ -142,6 +141,11 @@ def _align(trace: Trace, text: Array, score: Scorer) -> viterbi.Alignment:
         unread = (alignment.confidence < LEAST_SAMPLE_CONFIDENCE).sum()
         raise InkError(f"the ink does not read as its text ({unread} of {len(text)} letters were not found)")
     return alignment
+
+
+def _owners(labels: Array, character_of: Array) -> Array:
+    """(points,) the first part of the character that each label names, or -1."""
+    return np.where((labels >= 0) & (labels <= character_of[-1]), np.searchsorted(character_of, np.rint(labels)), -1)
 
 
 def _labelled_confidence(trace: Trace, text: Array, owner: Array, score: Scorer) -> Array:

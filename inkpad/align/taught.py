@@ -13,7 +13,7 @@ from inkpad.ink import geometry
 from inkpad.ink.ink import Array, Sample
 from inkpad.text import alphabet, spelling
 
-MOST_STROKES = 20
+MOST_STROKES = 20  # More is a drawing, not a character.
 FURTHEST = 6.0  # x-heights from the baseline, or across.
 
 

@@ -9,18 +9,17 @@ from inkpad.ink import geometry
 from inkpad.ink.ink import Array, Ink
 
 # Lengths are in units of twice the standard deviation of y: about an x-height.
-FINE_STEP = 0.05
-PATH_STEP = 0.2
+FINE_STEP, PATH_STEP = 0.05, 0.2  # Between the points that glyphs are cut from, and those that the aligner reads.
 SMOOTHING_REACH = 0.03  # Enough to hide a coarse tablet's grid, too little to close a loop.
 SPARSE_STEP = 0.12  # Points further apart than this show as corners.
 DELAYED_LENGTH, DELAYED_LAG = 3.2, 0.9  # A dot or bar: short, and written well behind the pen's furthest point.
-BENEATH_REACH = 0.35
-ROW_GAP = 1.5
-MOST_BRIDGE_POINTS = 4
+BENEATH_REACH = 0.35  # How far to each side of a delayed stroke the aligner is told of it.
+ROW_GAP = 1.5  # Left between rows when they are set end to end.
+MOST_BRIDGE_POINTS = 4  # Pen-up points across one lift, however far it goes.
 # A letter takes about 5 units and a stroke or two, and a flourish a few letters' worth. Far more is a scribble.
 MOST_LENGTH_PER_LETTER, MOST_STROKES_PER_LETTER, FLOURISH_LETTERS = 16, 10, 4
 _SCRIBBLE = "there is far more ink than its text needs"
-POINTS_PER_FRAME = 2
+POINTS_PER_FRAME = 2  # The aligner was trained on this, and on these features of each point.
 FEATURES = 10 * POINTS_PER_FRAME
 
 

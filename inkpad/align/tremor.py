@@ -13,9 +13,8 @@ from inkpad.ink import geometry
 from inkpad.ink.ink import Array, Ink
 from inkpad.runtime.models import Models
 
-FRAMES_PER_CYCLE = 8
-FEATURES = 9
-FIRST_GUESS_HZ, HERTZ_RANGE, REFINEMENTS = 6.3, (3.5, 12.0), 2
+FRAMES_PER_CYCLE, FEATURES = 8, 9  # As the network was trained.
+FIRST_GUESS_HZ, HERTZ_RANGE, REFINEMENTS = 6.3, (3.5, 12.0), 2  # The search for the frequency starts mid-band.
 LEAST_RATE_HZ = 25  # Points further apart in time cannot show a tremor.
 LEAST_SECONDS, LISTENING_SECONDS = 1.0, 40.0  # Of pen-down time.
 # In mean steps of the pen. Rhythmic cursive scores up to the first, and a single second of any ink the second more.

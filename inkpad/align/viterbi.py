@@ -11,11 +11,11 @@ from inkpad.text.alphabet import OTHER
 
 STATES = 3  # A letter's beginning, middle and end.
 CLASSES = OTHER * STATES
-SKIP_COST = 2.0
+SKIP_COST = 2.0  # Nats, as are the rewards and costs below, for passing over one of those states.
 LIFT_REWARD = 3.0  # Letters tend to change where the pen lifts.
 PRIOR_WEIGHT = 0.6  # Without it, common letters swallow rare ones.
 UNKNOWN_COST = 2.5  # What a character outside the alphabet pays to match anything.
-IMPOSSIBLE = -1e9
+IMPOSSIBLE = -1e9  # Finite, so that sums of it are still numbers.
 
 
 @dataclass(frozen=True, eq=False)

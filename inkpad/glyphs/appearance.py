@@ -5,7 +5,7 @@ import numpy as np
 from inkpad.glyphs.codec import PIECE_OF_POINT, POINTS
 from inkpad.ink.ink import Array
 
-CELLS, ORIENTATIONS = 9, 4
+CELLS, ORIENTATIONS = 9, 4  # Along each side of the grid, and in each cell: as the reader was trained.
 PICTURE_FEATURES = CELLS * CELLS * ORIENTATIONS + 4
 DOT_INK = 0.25  # Even a piece with no length leaves this much ink.
 NARROWEST = 0.6  # A thin glyph is not stretched wider than this share of its height.

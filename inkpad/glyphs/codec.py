@@ -13,8 +13,7 @@ import numpy as np
 from inkpad.ink import geometry
 from inkpad.ink.ink import Array
 
-POINTS = 60  # Divisible by every number of pieces.
-MOST_PIECES = 5
+POINTS, MOST_PIECES = 60, 5  # The first is divisible by every number of pieces.
 BATCH = 1024  # Glyphs that a network takes at once.
 TERMS = 36  # Cosine terms of each axis, shared equally between the pieces.
 COEFFICIENTS = 2 * TERMS

@@ -10,7 +10,7 @@ from inkpad.text.alphabet import BARRED
 
 SEAM_REACH = 0.6  # Length of line, in x-heights, that bends to meet a neighbour.
 TAIL_FADE = 0.05  # Points that bend less than this are part of the body.
-OUT_OF_REACH = 100.0
+OUT_OF_REACH = 100.0  # x-heights: where a point is put so that it meets nothing.
 
 
 @dataclass(frozen=True, eq=False)

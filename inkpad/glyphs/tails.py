@@ -12,7 +12,7 @@ from inkpad.ink.ink import Array
 from inkpad.text.alphabet import token_mask
 
 STEEPEST = 1.2  # Rise over run. A steeper stroke is part of the letter.
-MOST_SAG = 0.3
+MOST_SAG = 0.3  # Fall over run. A link may dip this much and still count as rising.
 LOOPED_BELOW = token_mask("gjy")  # Their last stroke rises even when it joins nothing.
 
 

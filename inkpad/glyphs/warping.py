@@ -6,9 +6,9 @@ from inkpad.glyphs import codec
 from inkpad.glyphs.codec import POINTS, Shapes
 from inkpad.ink.ink import Array
 
-HEADING_WEIGHT = 0.25
+HEADING_WEIGHT = 0.25  # Of a point's direction, beside its place in the box. More matches loops, less matches corners.
 STEP_COSTS = np.array([0.02, 0.0, 0.02, 0.06], np.float32)  # For advancing 0 to 3 points at a time.
-CHUNK = 2048
+CHUNK = 2048  # Glyphs warped at once, to bound the memory.
 
 
 def outline(shapes: Shapes) -> Array:

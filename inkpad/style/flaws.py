@@ -14,18 +14,18 @@ from inkpad.text import alphabet
 from inkpad.text.alphabet import BARRED, token_mask
 from inkpad.text.marks import MARKS
 
-BRIDGED = token_mask("bvw")  # Cut before the flat stroke that leaves them, they read as l, i and u.
-SHORTEST_BRIDGE, SHORTEST_BAR = 0.12, 0.3
-ONE_DOT = token_mask("ij")
-NO_DOT = token_mask(string.ascii_letters + string.digits) & ~ONE_DOT & ~BARRED
-UNBROKEN, IN_TWO = token_mask("|/\\-_().,'"), token_mask('!?:;="')
-SPECK, SPECK_CLEARANCE = 0.6, 0.4
-DOT_ASIDE, WIDEST_DOT, BAR_REACH = 0.35, 0.45, 0.95
-DOT_ABOVE = "\u0307"
+# Lengths are in x-heights.
+SHORTEST_BRIDGE, SHORTEST_BAR = 0.12, 0.3  # The flat stroke that leaves b, v or w, and the bar of a t.
+SPECK, SPECK_CLEARANCE = 0.6, 0.4  # A piece this small, and this far from the rest, is another letter's dot.
+DOT_ASIDE, WIDEST_DOT, BAR_REACH = 0.35, 0.45, 0.95  # Dots and bars are drawn in to these limits about their stems.
+LEAST_DOWNSTROKE, MOST_SAG = 0.2, 0.4  # A join that comes from above falls a little before the letter begins.
+ASCENDER_TOP = 1.4  # A downstroke that starts above this is an ascender.
 # A join that is cut in the wrong place gives one letter a downstroke of the next, and then "n" reads as "m".
 DOWNSTROKES = {"eijlt": (1, 1), "crvo": (1, 2), "nuhy": (2, 2), "w": (2, 3), "m": (3, 3)}
-LEAST_DOWNSTROKE, MOST_SAG = 0.2, 0.4  # A join that comes from above falls a little before the letter begins.
-ONE_ASCENDER, ASCENDER_TOP = token_mask("bhk"), 1.4
+BRIDGED = token_mask("bvw")  # Cut before the flat stroke that leaves them, they read as l, i and u.
+ONE_DOT, ONE_ASCENDER, DOT_ABOVE = token_mask("ij"), token_mask("bhk"), "\u0307"
+NO_DOT = token_mask(string.ascii_letters + string.digits) & ~ONE_DOT & ~BARRED
+UNBROKEN, IN_TWO = token_mask("|/\\-_().,'"), token_mask('!?:;="')
 
 
 def flawed(shapes: Shapes) -> Array:
@@ -40,41 +40,28 @@ def _wrong_humps(shapes: Shapes) -> Array:
     limits = np.tile([0, POINTS], (alphabet.TOKENS, 1))
     for letters, span in DOWNSTROKES.items():
         limits[alphabet.tokens(letters)] = span
-    y, piece = shapes.points[..., 1], PIECE_OF_POINT[shapes.pieces]
-    marked = (ONE_DOT | BARRED)[shapes.token, None] & (piece > 0)
-    falls = (
-        np.maximum(-np.diff(y, axis=1, append=y[:, -1:]), 0) * (np.diff(piece, axis=1, append=-1) == 0) * ~marked
-    ).ravel()
-    starts, _ = geometry.runs(falls > 0)
-    downstroke = np.add.reduceat(falls, starts) > np.where(starts % POINTS, LEAST_DOWNSTROKE, MOST_SAG)
-    count, tall = (
-        np.bincount(starts // POINTS, downstroke & counted, len(shapes))
-        for counted in (True, (y.ravel()[starts] > ASCENDER_TOP) & (piece.ravel()[starts] == 0))
-    )
-    least, most = limits[shapes.token].T
+    (count, tall), (least, most) = _downstrokes(shapes), limits[shapes.token].T
     # A bar that was written first, or that loops from the stem, may fall too.
     most = most + (BARRED[shapes.token] & (shapes.pieces == 1))
-    return (shapes.joined_in | shapes.joined_out) & (
-        (count < least) | (count > most) | (ONE_ASCENDER[shapes.token] & (tall > 1))
-    )
+    wrong = (count < least) | (count > most) | (ONE_ASCENDER[shapes.token] & (tall > 1))
+    return wrong & (shapes.joined_in | shapes.joined_out)
+
+
+def _downstrokes(shapes: Shapes) -> list[Array]:
+    """(glyphs,) twice: how many downstrokes each body has, and how many of them are ascenders."""
+    y, piece = shapes.points[..., 1], PIECE_OF_POINT[shapes.pieces]
+    body = (np.diff(piece, axis=1, append=-1) == 0) & ~((ONE_DOT | BARRED)[shapes.token, None] & (piece > 0))
+    falls = (np.maximum(-np.diff(y, axis=1, append=y[:, -1:]), 0) * body).ravel()
+    starts, _ = geometry.runs(falls > 0)
+    downstroke = np.add.reduceat(falls, starts) > np.where(starts % POINTS, LEAST_DOWNSTROKE, MOST_SAG)
+    ascender = downstroke & (y.ravel()[starts] > ASCENDER_TOP) & (piece.ravel()[starts] == 0)
+    return [np.bincount(starts // POINTS, counted, len(shapes)) for counted in (downstroke, ascender)]
 
 
 def broken(shapes: Shapes) -> Array:
     """An i without one dot, a t with no bar, a sign in too many or few parts, or a letter with a stray speck."""
-    piece, y = PIECE_OF_POINT[shapes.pieces], shapes.points[..., 1]
-    above, specks = np.zeros((2, len(shapes)), np.int64)
-    for number in range(shapes.pieces.max()):
-        rows = np.flatnonzero(shapes.pieces > max(number, 1))
-        points, own = shapes.points[rows], piece[rows] == number
-        low, high = (
-            np.min(points, 1, where=own[..., None], initial=99),
-            np.max(points, 1, where=own[..., None], initial=-99),
-        )
-        above[rows] += low[:, 1] > np.max(y[rows], 1, where=piece[rows] == (number == 0), initial=-99) - 0.1
-        apart = np.min(np.linalg.norm(points - (low + high)[:, None] / 2, axis=2), 1, where=~own, initial=99)
-        specks[rows] += ((high - low).max(1) < SPECK) & (apart > SPECK_CLEARANCE)
-    step = np.abs(np.diff(shapes.points, axis=1))
-    across = (step[..., 0] * (step[..., 0] > step[..., 1]) * (y[:, 1:] > 0.45)).sum(1)
+    (above, specks), step = _loose_pieces(shapes), np.abs(np.diff(shapes.points, axis=1))
+    across = (step[..., 0] * (step[..., 0] > step[..., 1]) * (shapes.points[:, 1:, 1] > 0.45)).sum(1)
     return (
         (ONE_DOT[shapes.token] & (above != 1))
         | (NO_DOT[shapes.token] & (specks > 0))
@@ -82,6 +69,20 @@ def broken(shapes: Shapes) -> Array:
         | (UNBROKEN[shapes.token] & (shapes.pieces > 1))
         | (BARRED[shapes.token] & (shapes.pieces == 1) & (across < SHORTEST_BAR))
     )
+
+
+def _loose_pieces(shapes: Shapes) -> tuple[Array, Array]:
+    """(glyphs,) twice: how many pieces lie above the body, and how many are specks away from the rest."""
+    piece, y = PIECE_OF_POINT[shapes.pieces], shapes.points[..., 1]
+    above, specks = np.zeros((2, len(shapes)), np.int64)
+    for number in range(shapes.pieces.max()):
+        rows = np.flatnonzero(shapes.pieces > max(number, 1))
+        points, own = shapes.points[rows], piece[rows] == number
+        low, high = points.min(1, where=own[..., None], initial=99), points.max(1, where=own[..., None], initial=-99)
+        above[rows] += low[:, 1] > np.max(y[rows], 1, where=piece[rows] == (number == 0), initial=-99) - 0.1
+        apart = np.min(np.linalg.norm(points - (low + high)[:, None] / 2, axis=2), 1, where=~own, initial=99)
+        specks[rows] += ((high - low).max(1) < SPECK) & (apart > SPECK_CLEARANCE)
+    return above, specks
 
 
 def mended(glyphs: Glyphs) -> Glyphs:

@@ -12,8 +12,8 @@ from inkpad.ink.ink import Array
 from inkpad.text.alphabet import EDGE, LETTERS, LOWER_CASE
 
 USUAL_COUNT = 4  # The usual value counts as this many of the writer's own measurements.
-ROOM_SHARE, ROOM_RANGE = 0.8, (0.32, 0.7)
-LEAST_LINK, LINK_PERCENTILE = 1.1, 85
+ROOM_SHARE, ROOM_RANGE = 0.8, (0.32, 0.7)  # Of the usual room between joined bodies, kept as the least; in x-heights.
+LEAST_LINK, LINK_PERCENTILE = 1.1, 85  # Joins are cut to this percentile of the writer's, but no shorter; x-heights.
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from inkpad.style.portrait import portray
 from inkpad.style.style import Style
 from inkpad.text.alphabet import OTHER
 
-SLANT_WEIGHT, SLANT_SPREAD = 0.09, 0.15
+SLANT_WEIGHT, SLANT_SPREAD = 0.09, 0.15  # The likeness lost to another slant, and the difference at which it tells.
 
 
 @dataclass(frozen=True, eq=False)

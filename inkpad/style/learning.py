@@ -24,10 +24,10 @@ from inkpad.style.style import Style, Templates
 from inkpad.text import alphabet
 
 SLANT_SETTLES, MOST_PORTRAYED = 150, 500  # Letters. With many, their downstrokes alone give the slant.
-LEAST_QUALITY = -4.5
+LEAST_QUALITY = -4.5  # Log odds, as are the weights below. A worse glyph is never written.
 DOUBT_WEIGHT, MOST_DOUBT = 0.7, 2.0  # A doubtful letter from paper still counts towards the writer vector.
 MOST_OWN = 5  # Kept for each character and way of joining.
-ALLOGRAPH_LEGIBILITY_WEIGHT, BLOCK_WEIGHT = 4.0, 4.0
+ALLOGRAPH_LEGIBILITY_WEIGHT, BLOCK_WEIGHT = 4.0, 4.0  # Favour plain allographs, and block ones among capitals.
 JOINING_WEIGHT = 0.8  # The writer vector alone pulls cursive and print towards each other.
 ALLOGRAPH_LIKELIHOOD = -3.5  # An allograph stands in only where the writer's own glyphs fit badly.
 

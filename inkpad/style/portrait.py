@@ -9,7 +9,7 @@ from inkpad.glyphs.codec import BATCH, PIECE_OF_POINT, Shapes, Table
 from inkpad.ink.ink import Array
 from inkpad.runtime.models import Models
 
-HARMONICS = 6
+HARMONICS = 6  # Of the line's direction, as the network was trained.
 TEXTURES = 2 * HARMONICS + 4
 
 

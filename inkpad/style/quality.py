@@ -8,11 +8,11 @@ from inkpad.ink.ink import Array
 from inkpad.runtime.models import Models
 from inkpad.style.flaws import broken, flawed
 
-LEGIBILITY_WEIGHT, CONFIDENCE_WEIGHT, SIZE_WEIGHT = 0.7, 0.7, 3.0
+LEGIBILITY_WEIGHT, CONFIDENCE_WEIGHT, SIZE_WEIGHT = 0.7, 0.7, 3.0  # The say of the reader, the aligner and size.
 SOFTENING = 2.0  # The reader is overconfident: its log odds are divided by this.
 TOLERANCES = (0.15, 0.15, 0.3)  # By how much each of `_measures` may stray at no cost.
 RARE_SHARE, RARITY_WEIGHT = 0.25, 4.0  # A rare number of strokes is mostly a lost or stolen dot or bar.
-FLAW_COST, BROKEN_COST = 3.0, 10.0
+FLAW_COST, BROKEN_COST = 3.0, 10.0  # Log odds: a flawed glyph is used if there is no other, a broken one never.
 
 
 def judge_glyphs(glyphs: Glyphs, allographs: Allographs, models: Models) -> Array:

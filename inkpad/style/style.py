@@ -14,12 +14,12 @@ from inkpad.style.habits import Habits
 from inkpad.text import alphabet
 from inkpad.text.marks import MARKS
 
-HEADING_POINTS = 3
+HEADING_POINTS = 3  # At each end of a glyph, over which its direction is taken.
 # Log odds, for choosing one template to follow another.
-BROKEN_JOIN = 2.2
+BROKEN_JOIN = 2.2  # For each tail that meets nothing.
 JOIN_REWARD = 1.1  # About what a good join pays below, so that mixed hands do not drift towards print.
-HEIGHT_COST, HEADING_COST = 3.0, 1.0
-REPEAT_COST = 2.0
+HEIGHT_COST, HEADING_COST = 3.0, 1.0  # For each x-height between two ends, and for a right angle between them.
+REPEAT_COST = 2.0  # For one glyph twice running, as in "ll".
 # A capital that loses its join is malformed. So is a bowl that its entry crosses, and a letter left with a tall tail.
 LOOSE_CAPITAL, LOOSE_BOWL, LOOSE_HEIGHT_COST, LOOSE_HEIGHT = 5.0, 1.5, 6.0, 0.55
 BOWLS, LEAVES_HIGH = alphabet.token_mask("acdgoq"), alphabet.token_mask("bfortvw")
@@ -138,9 +138,8 @@ class Style:
         """How far this hand's letters usually go above the baseline, and below it, in x-heights."""
         y = self.templates.points[..., 1]
         tall, deep = (alphabet.token_mask(letters)[self.templates.token] for letters in ("bdhklABDEHMT", "gjpqy"))
-        return float(np.percentile(np.append(y[tall].max(1), 2), 85)), float(
-            np.percentile(np.append(-y[deep].min(1), 1), 85)
-        )
+        tops, bottoms = np.append(y[tall].max(1), 2), np.append(-y[deep].min(1), 1)
+        return float(np.percentile(tops, 85)), float(np.percentile(bottoms, 85))
 
     @property
     def seen(self) -> str:

@@ -15,14 +15,12 @@ from inkpad.text import alphabet
 
 # Each pair is the value at neatness 0, and at 1.
 TIDYING = (0.0, 0.7)  # How far an own glyph moves towards the writer's usual form of it.
-OWN_VARIATION = (0.35, 0.15)
-ALLOGRAPH_VARIATION = (0.7, 0.3)
+OWN_VARIATION, ALLOGRAPH_VARIATION = (0.35, 0.15), (0.7, 0.3)  # The share used of the generator's random variation.
 GUIDANCE = (1.7, 0.9)  # Scales the writer vector for small allographs, which the generator bends too timidly.
-# Capitals, digits and signs are rarer and come in many stroke orders, so the whole of a bend can tangle one.
-FORM_TRUST = 0.5
+FORM_TRUST = 0.5  # The share of a bend that a capital, digit or sign takes. They are rare, so all of it can tangle one.
 TANGLE = 0.16  # A change of form this large, in x-heights, is a step towards another stroke order.
-BOX_TRUST = np.where(alphabet.token_mask(string.ascii_letters + string.digits), 1.0, 0.4)
-BOX_SCALES = (0.88, 1.4)
+BOX_TRUST = np.where(alphabet.token_mask(string.ascii_letters + string.digits), 1.0, 0.4)  # Likewise, of its box.
+BOX_SCALES = (0.88, 1.4)  # The most that a bend may shrink and grow that box.
 
 
 def bend_templates(style: Style, chosen: Array, tokens: Array, noise: Array, neatness: float, models: Models) -> Shapes:

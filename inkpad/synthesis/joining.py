@@ -12,8 +12,8 @@ from inkpad.glyphs.tails import find_tails
 from inkpad.ink.ink import Array
 from inkpad.text.alphabet import LETTERS, LOWER_CASE, token_mask
 
-LOOSE_ENTRY, LOOSE_EXIT = 0.3, 0.6  # What is left of a tail that joins nothing.
-MOST_SEAM_STRETCH = 1.0
+LOOSE_ENTRY, LOOSE_EXIT = 0.3, 0.6  # x-heights, as are all lengths here: what is left of a tail that joins nothing.
+MOST_SEAM_STRETCH = 1.0  # By which a join may be lengthened to keep two bodies apart.
 BOXED_GAP, BOX_SHARE = 0.42, 0.62  # The least gap beside a box, and how much of a gap must lie between two boxes.
 LEAST_BOX = 0.65  # A bare stroke takes this much room, or "13" would read as "B".
 ALPHANUMERIC = token_mask(string.ascii_letters + string.digits)

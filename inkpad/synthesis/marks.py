@@ -14,12 +14,11 @@ from inkpad.text.alphabet import OTHER
 from inkpad.text.marks import MARKS
 from inkpad.text.spelling import Part
 
-STACK_OVERLAP = 0.14
-# How much a mark varies: in x and y, as a stretch and as a shift.
-STRETCH_SPREAD, SHIFT_SPREAD = 0.07, np.array([0.04, 0.025])
+STACK_OVERLAP = 0.14  # x-heights by which a second mark moves in on the first.
+STRETCH_SPREAD, SHIFT_SPREAD = 0.07, np.array([0.04, 0.025])  # How much a mark varies: as a share, and in x-heights.
 DODGES = np.array([(0, 0), (-0.16, 0), (0.16, 0), (0, 0.2), (-0.16, 0.2), (0.16, 0.2), (0, 0.4)], np.float32)
-MARK_ROOM, DODGE_COST = 0.2, 0.2
-TAUGHT_SPREAD = np.array([[0.055, 0.035], [0.045, 0.045]])
+MARK_ROOM, DODGE_COST = 0.2, 0.2  # The room that a mark seeks by those moves, and what each x-height of move costs.
+TAUGHT_SPREAD = np.array([[0.055, 0.035], [0.045, 0.045]])  # How much a taught character is stretched and turned.
 STIFFNESS = (0.0, 0.05, 0.05, 0.5, 0.5, 0.5)  # Keeps the fit sound for an outline that is nearly a line.
 
 

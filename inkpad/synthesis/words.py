@@ -17,15 +17,16 @@ from inkpad.style.style import Style
 from inkpad.synthesis import joining, marks
 from inkpad.synthesis.bending import bend_templates
 from inkpad.synthesis.choosing import choose_templates
+from inkpad.synthesis.spelled import Spelled, spell
 from inkpad.text import alphabet, spelling
 
 BATCH_LETTERS = 768  # Small enough to stay in the processor's cache.
-NEATEST_UNEVENNESS = 0.2
+NEATEST_UNEVENNESS = 0.2  # The share of the writer's variation that is left at neatness 1.
 BOXED_BEARING = 0.22  # Capitals, digits and signs stand further apart within words, so they must between words too.
 LEAST_GAP = 0.17  # A little more than a pen is wide.
 SIDE_BEARING = 0.5  # How much a stroke counts towards a word's width for each x-height outside the small letters.
 GAP_SHARE = 0.6  # Part of the measured spread of gaps is only the shapes of the letters beside them.
-MOST_NAMED = 8
+MOST_NAMED = 8  # Characters in one error.
 SEPARATOR_CODES = "\x1c\x1d\x1e\x1f"  # White space to Python, but to nobody who types.
 
 
@@ -59,53 +60,37 @@ def write_words(words: Sequence[str], keys: Array, style: Style, neatness: float
     """Each word's ink depends only on its text, its key, the style and the neatness."""
     batch = np.cumsum([len(word) for word in words]) // BATCH_LETTERS
     spans = zip(*geometry.runs(batch), strict=True)
-    return [
-        word
-        for start, stop in spans
-        for word in _write_batch(words[start:stop], keys[start:stop], style, neatness, models)
-    ]
+    batches = (_write_batch(words[start:stop], keys[start:stop], style, neatness, models) for start, stop in spans)
+    return [word for written in batches for word in written]
 
 
 def _write_batch(words: Sequence[str], keys: Array, style: Style, neatness: float, models: Models) -> list[Word]:
-    spelled = [spelling.bases(word, style.taught) for word in words]
-    parts = spelling.changed_parts("".join(words), style.taught)
-    lengths, bases = np.array([len(word) for word in spelled]), "".join(spelled)
-    place, word = geometry.positions_within(lengths), np.repeat(np.arange(len(words)), lengths)
-    token = alphabet.tokens(bases)
-    before, after = alphabet.neighbours(token, place == 0)
-    tokens, letter_keys = np.column_stack([before, token, after]), seeding.derive(keys[word], place + 1)
-    printed = np.zeros(len(token), bool)
-    for index, part in parts.items():
-        printed[index] = part.printed and alphabet.CAPITALS[token[index]]
-        if part.moved:
-            tokens[index, ::2] = tokens[index - 1, 2] = tokens[(index + 1) % len(token), 0] = alphabet.EDGE
-    chosen = choose_templates(
-        style, style.candidates(bases), tokens, printed, lengths, seeding.derive(letter_keys, 0), neatness
-    )
-    noise, uneven = seeding.bell(seeding.derive(letter_keys, 1), codec.VARIATIONS + 1), unevenness(neatness)
-    letters = bend_templates(style, chosen, tokens, noise[:, 1:], neatness, models)
-    marks.reshape(letters, parts)
-    gaps = np.maximum(
-        style.habits.letter_gap + GAP_SHARE * uneven * style.habits.letter_gap_spread * noise[:, 0], LEAST_GAP
-    )
+    text, uneven = spell(words, keys, style.taught), unevenness(neatness)
+    chosen = choose_templates(style, text, neatness)
+    noise = seeding.bell(seeding.derive(text.keys, 1), codec.VARIATIONS + 1)
+    letters = bend_templates(style, chosen, text.tokens, noise[:, 1:], neatness, models)
+    marks.reshape(letters, text.parts)
+    placed = joining.place(letters, _gaps(style, text, chosen, noise[:, 0], uneven), style.habits.join_room, text.first)
+    bearings = BOXED_BEARING * ~alphabet.LOWER_CASE[text.tokens[:, 1][np.stack(geometry.runs(text.word)) - [[0], [1]]]]
+    wobble = seeding.bell(seeding.derive(keys, 0), 4) * uneven
+    return _finish(*_complete(placed, text, chosen, noise, style), bearings, wobble, style.habits)
+
+
+def _gaps(style: Style, text: Spelled, chosen: Array, noise: Array, uneven: float) -> Array:
+    """(letters,) the room before each letter that does not join."""
+    gaps = np.maximum(style.habits.letter_gap + GAP_SHARE * uneven * style.habits.letter_gap_spread * noise, LEAST_GAP)
     # A tail that joins nothing is room enough, and more would split the word.
     gaps[style.templates.joined_in[chosen] | np.roll(style.templates.joined_out[chosen], 1)] = LEAST_GAP
-    gaps[[index for index, part in parts.items() if part.tight]] = 0
-    bearings = BOXED_BEARING * ~alphabet.LOWER_CASE[np.stack([token[place == 0], token[np.cumsum(lengths) - 1]])]
-    glyphs, word = _complete(
-        joining.place(letters, gaps, style.habits.join_room, place == 0), word, chosen, parts, noise, style
-    )
-    return _finish(glyphs, word, bearings, seeding.bell(seeding.derive(keys, 0), 4) * uneven, style.habits)
+    gaps[[index for index, part in text.parts.items() if part.tight]] = 0
+    return gaps
 
 
-def _complete(
-    letters: Shapes, word: Array, chosen: Array, parts: dict[int, spelling.Part], noise: Array, style: Style
-) -> tuple[Shapes, Array]:
+def _complete(letters: Shapes, text: Spelled, chosen: Array, noise: Array, style: Style) -> tuple[Shapes, Array]:
     """With taught characters in full and the marks, as further glyphs of each word; and the word of each glyph."""
-    glyphs, words = marks.add_marks(letters, word, parts, noise, style.accents)
+    glyphs, words = marks.add_marks(letters, text.word, text.parts, noise, style.accents)
     drawing = style.templates.drawing[chosen]
     if not glyphs and (drawing < 0).all():
-        return letters, word
+        return letters, text.word
     places = [np.flatnonzero(drawing < 0)]
     written = [letters[places[0]]]
     for index in np.flatnonzero(drawing >= 0):
@@ -114,7 +99,7 @@ def _complete(
         places.append(np.full(len(written[-1]), index))
     place = np.concatenate(places)
     in_turn = np.argsort(place, kind="stable")
-    order = np.argsort(word := np.concatenate([word[place[in_turn]], *words]), kind="stable")
+    order = np.argsort(word := np.concatenate([text.word[place[in_turn]], *words]), kind="stable")
     return Shapes.join([Shapes.join(written)[in_turn], *glyphs])[order], word[order]
 
 

@@ -3,15 +3,20 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from inkpad.align.extraction import label_points
 from inkpad.errors import HandError
-from inkpad.hand.enrolment import add_samples
-from inkpad.hand.gallery import letter_labels, own_glyphs, sample_glyphs
-from inkpad.hand.record import Record
+from inkpad.hand.enrolment import Learner, add_samples
+from inkpad.hand.gallery import own_glyphs
+from inkpad.hand.record import Record, Session
 from inkpad.runtime.models import current_models
 
 
 def enrolled(samples):
     return add_samples(Record(), samples, current_models())[0]
+
+
+def sample_glyphs(sample, models):
+    return own_glyphs(Record((Session(None, (sample,)),)), models)
 
 
 def labelled(sample, labels):
@@ -44,7 +49,7 @@ def test_striking_every_letter_is_refused(samples):
 @pytest.mark.parametrize("hand", ["demo-print", "demo-cursive"])
 def test_a_letter_channel_decides_the_cuts(samples, hand):
     [line], models = samples("a little café today", hand), current_models()
-    found, labels = sample_glyphs(line, models), letter_labels(line, models)
+    found, labels = sample_glyphs(line, models), label_points(line.ink, Learner(models).read(line))
     again = sample_glyphs(labelled(line, labels), models)
     assert [len(glyph.ink.ends) for glyph in again] == [len(glyph.ink.ends) for glyph in found]
     assert np.abs(np.subtract([g.span for g in again], [g.span for g in found])).max() <= 2
