@@ -3,7 +3,7 @@
 from inkpad.errors import InkError
 from inkpad.ink.ink import Ink, Sample
 from inkpad.ink.inkml import parse_inkml
-from inkpad.ink.unipen import looks_like_unipen, parse_unipen
+from inkpad.ink.unipen import parse_unipen
 from inkpad.storage.files import MEGABYTE, PathLike, decode, read_bytes
 
 SUFFIXES = (".inkml", ".ink", ".xml", ".dat", ".unipen", ".unp")  # What is taken for ink in a folder.
@@ -17,12 +17,7 @@ def read_samples(path: PathLike, text: str | None = None) -> list[Sample]:
     """
     content = decode(read_bytes(path, MOST_BYTES), str(path))
     try:
-        if content.lstrip().startswith("<"):
-            samples = parse_inkml(content)
-        elif looks_like_unipen(content):
-            samples = parse_unipen(content)
-        else:
-            raise InkError("it is neither InkML nor UNIPEN" if content.strip() else "it is empty")
+        samples = parse_inkml(content) if content.lstrip().startswith("<") else parse_unipen(content)
         if not samples:
             raise InkError("it holds no strokes")
     except InkError as error:

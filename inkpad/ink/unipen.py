@@ -105,12 +105,10 @@ def _positive(body: str) -> float | None:
     return float(found[1]) or None if found else None
 
 
-def looks_like_unipen(text: str) -> bool:
-    return any(found[1].upper() == "PEN_DOWN" for found in _KEYWORD.finditer(text))
-
-
 def parse_unipen(text: str) -> list[Sample]:
     reader, parts = _Reader(), _KEYWORD.split(text)
+    if "PEN_DOWN" not in map(str.upper, parts[1::2]):
+        raise InkError("it is neither InkML nor UNIPEN" if text.strip() else "it is empty")
     for keyword, body in zip(parts[1::2], parts[2::2], strict=True):
         reader.take(keyword.upper(), body)
     reader.end_set()

@@ -1,20 +1,16 @@
 """`inkpad job`."""
 
-import textwrap
-from collections.abc import Sequence
 from pathlib import Path
 
 import click
-from tqdm import tqdm
 
 from inkpad.cli import options
-from inkpad.cli.reports import count
+from inkpad.cli.reports import count, progress_bar
 from inkpad.errors import TextError
 from inkpad.export.document import Finish
 from inkpad.hand.hand import Hand
-from inkpad.page.imposing import Imposition
 from inkpad.workflows.merge import merging
-from inkpad.workflows.merge.jobs import Entry, Job, load_job, save_job
+from inkpad.workflows.merge.jobs import load_job
 
 each_option = click.option("--each", is_flag=True, help="A file for each row.")
 hand_option = click.option("--hand", "name", help="If the job's own hand has been renamed.")
@@ -29,13 +25,8 @@ def job() -> None:
 @click.argument("file", type=Path)
 def list_(file: Path) -> None:
     """Show each row, and the page of the PDF that it starts on."""
-    saved, before = load_job(file), 0
-    layout = Imposition.of(saved.templates[0])
-    click.echo("  Row  Page  Text")
-    for entry in saved.entries:
-        text = textwrap.shorten(next(iter(entry.texts[0].values())), 64, placeholder="...")
-        click.echo(f"{entry.row:5} {before // layout.per_sheet * layout.sides + 1:5}  {text}")
-        before += saved.pages(entry)
+    rows = [f"{row:5} {page:5}  {text}" for row, page, text in merging.list_job(file)]
+    click.echo("\n".join(["  Row  Page  Text", *rows]))
 
 
 @job.command()
@@ -46,10 +37,9 @@ def list_(file: Path) -> None:
 @hand_option
 def edit(file: Path, row: int, text: str | None, source: Path | None, boxes: tuple[str, ...], name: str | None) -> None:
     """Give one card, or its envelope, other words."""
-    saved = load_job(file)
-    if not (texts := options.read_texts(saved.templates[0], text, source, boxes)):
+    if not (texts := options.read_texts(load_job(file).templates[0], text, source, boxes)):
         raise TextError("give the new words with --text, --input or --box")
-    save_job(merging.rewritten(saved, Hand.load(name or saved.hand), row, texts), file, overwrite=True)
+    merging.edit_job(file, row, texts, Hand.load(name) if name else None)
     click.echo(f"Changed row {row}. `inkpad job export` saves it for printing.")
 
 
@@ -59,8 +49,7 @@ def edit(file: Path, row: int, text: str | None, source: Path | None, boxes: tup
 @hand_option
 def redraw(file: Path, row: int, name: str | None) -> None:
     """Write one card again, with the same words."""
-    saved = load_job(file)
-    save_job(merging.rewritten(saved, Hand.load(name or saved.hand), row), file, overwrite=True)
+    merging.redraw_job(file, row, Hand.load(name) if name else None)
     click.echo(f"Redrew row {row}. `inkpad job export` saves it for printing.")
 
 
@@ -73,12 +62,11 @@ def redraw(file: Path, row: int, name: str | None) -> None:
 @options.force
 def export(file: Path, output: Path, rows: str | None, each: bool, finish: Finish, force: bool) -> None:
     """Save cards again, exactly as they were written."""
-    saved = load_job(file)
-    save_cards(saved, output, saved.entries if rows is None else merging.parse_rows(rows, saved), finish, each, force)
+    with progress_bar("Saving") as progress:
+        done = merging.export_job(file, output, rows, finish, each, force, progress)
+    report(done)
 
 
-def save_cards(saved: Job, output: Path, entries: Sequence[Entry], finish: Finish, each: bool, force: bool) -> None:
-    with tqdm(desc="Saving", total=len(entries) * len(saved.parts), unit=" cards", disable=None, leave=False) as bar:
-        paths = merging.export(saved, output, entries, finish, each=each, overwrite=force, progress=bar.update)
-    where = " and ".join(map(str, paths)) if len(paths) < 3 else options.span(paths)
-    click.echo(f"Wrote {where}: {count(len(entries), 'card')} in {saved.hand}.")
+def report(done: merging.Exported) -> None:
+    where = " and ".join(map(str, done.paths)) if len(done.paths) < 3 else options.span(done.paths)
+    click.echo(f"Wrote {where}: {count(done.cards, 'card')} in {done.hand}.")

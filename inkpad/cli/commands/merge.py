@@ -4,17 +4,15 @@ from pathlib import Path
 from typing import Any
 
 import click
-from tqdm import tqdm
 
 from inkpad.cli import options
-from inkpad.cli.commands.job import each_option, save_cards
+from inkpad.cli.commands.job import each_option, report
+from inkpad.cli.reports import progress_bar
 from inkpad.export.document import Finish
 from inkpad.hand.hand import Hand
 from inkpad.page.templates import Template, load_template
-from inkpad.storage import files
 from inkpad.workflows.cards.scribe import Scribe
 from inkpad.workflows.merge import jobs, merging
-from inkpad.workflows.merge.tables import read_table
 
 
 @click.command(context_settings={"show_default": True})
@@ -48,17 +46,12 @@ def merge(
     **ink: Any,
 ) -> None:
     """Write a card for each row of GUESTS, a CSV or xlsx file."""
-    finish.check(output)
-    kept = output.with_suffix(jobs.SUFFIX)
-    with files.reporting(f"save {output}"):
-        output.parent.stat()
-        for path in (output, kept):
-            files.refuse_to_replace(path, force)
     texts = options.read_texts(template, text, source, boxes + (f"address={address}",) * bool(address))
     plan = merging.Plan.of(template, texts, load_template(envelope) if envelope else None)
-    table, scribe = read_table(guests, plan.columns), Scribe(Hand.load(name), neatness, options.given(ink))
-    with tqdm(desc="Writing", total=len(table.rows), unit=" cards", disable=None, leave=False) as bar:
-        job = merging.merge(scribe, plan, table, seed, bar.update)
-    save_cards(job, output, job.entries, finish, each, force)
-    jobs.save_job(job, kept, overwrite=force)
-    click.echo(f"To change or reprint some, give {kept} to `inkpad job`.")
+    scribe = Scribe(Hand.load(name), neatness, options.given(ink))
+    with progress_bar("Writing") as progress:
+        done = merging.mail_merge(
+            guests, plan, output, scribe, seed=seed, finish=finish, each=each, overwrite=force, progress=progress
+        )
+    report(done)
+    click.echo(f"To change or reprint some, give {output.with_suffix(jobs.SUFFIX)} to `inkpad job`.")

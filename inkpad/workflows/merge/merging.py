@@ -1,9 +1,12 @@
 """Mail merge. A job keeps every card's ink, so a reprint is the same whatever has become of the hand."""
 
 import re
+import textwrap
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 from inkpad.errors import SettingError, TextError
 from inkpad.export.document import Finish, contents, paths_for
@@ -11,17 +14,24 @@ from inkpad.hand.hand import Hand
 from inkpad.page.imposing import Imposition, Writing
 from inkpad.page.printed import Printed
 from inkpad.page.templates import Template, envelope_for
-from inkpad.storage.files import save_files
+from inkpad.storage.files import PathLike, refuse_to_replace, reporting, save_files
 from inkpad.workflows.cards.scribe import Scribe, any_seed, require_writing, texts_by_box
 from inkpad.workflows.merge import fields
-from inkpad.workflows.merge.jobs import Entry, Job
-from inkpad.workflows.merge.tables import Table, TableRow
+from inkpad.workflows.merge.jobs import SUFFIX, Entry, Job, load_job, save_job
+from inkpad.workflows.merge.tables import Table, TableRow, read_table
 
 MOST_PROBLEMS = 25
-LONGEST_LABEL = 40
+LONGEST_LABEL, LONGEST_SUMMARY = 40, 64
+PLAIN = Finish()
 ENVELOPE_BOXES = (fields.ADDRESS, "sender")
 
-Progress = Callable[[], object]  # Called once for each card or envelope.
+Progress = Callable[[float], object]  # It is told what share of the work is done.
+
+
+class Exported(NamedTuple):
+    paths: list[Path]
+    cards: int
+    hand: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +69,30 @@ class Plan:
         return [{box: fields.filled(text, row, box) for box, text in texts.items()} for texts in self.texts]
 
 
+def mail_merge(
+    guests: PathLike,
+    plan: Plan,
+    output: PathLike,
+    scribe: Scribe,
+    *,
+    seed: int | None = None,
+    finish: Finish = PLAIN,
+    each: bool = False,
+    overwrite: bool = False,
+    progress: Progress = bool,
+) -> Exported:
+    """Write a card for each row of a list. Save them as `export_job` does, and the job beside them as `name.inkjob`."""
+    finish.check(output := Path(output))
+    with reporting(f"save {output}"):
+        output.parent.stat()
+        for path in (output, kept := output.with_suffix(SUFFIX)):
+            refuse_to_replace(path, overwrite)
+    job = merge(scribe, plan, read_table(guests, plan.columns), seed, lambda share: progress(share / 2))
+    saved = export_job(job, output, None, finish, each, overwrite, lambda share: progress((1 + share) / 2))
+    save_job(job, kept, overwrite=overwrite)
+    return saved
+
+
 def merge(scribe: Scribe, plan: Plan, table: Table, seed: int | None = None, progress: Progress = bool) -> Job:
     """Every row is tried, and one error names all that cannot be written."""
     fields.check_columns(plan.all_texts, table)
@@ -74,15 +108,16 @@ def merge(scribe: Scribe, plan: Plan, table: Table, seed: int | None = None, pro
             if len(problems) == MOST_PROBLEMS:
                 problems.append("and perhaps later rows")
                 break
-        progress()
+        progress((index + 1) / len(table.rows))
     if problems:
         raise TextError("\n  ".join([f"nothing was written, because of these rows of {table.name}:", *problems]))
     return replace(job, entries=tuple(entries))
 
 
-def rewritten(job: Job, hand: Hand, row: int, texts: Mapping[str, str] | None = None) -> Job:
-    """With one card's boxes given new `texts`, or with none, drawn afresh. All else keeps its ink."""
-    [entry], scribe = job.select([row]), Scribe(hand, job.neatness, job.ink)
+def edit_job(path: PathLike, row: int, texts: Mapping[str, str] | None, hand: Hand | None = None) -> Job:
+    """Give one row new `texts`, by box, and save the job. All else keeps its ink. `hand` defaults to the job's own."""
+    job = load_job(path)
+    [entry], scribe = job.select([row]), Scribe(hand or Hand.load(job.hand), job.neatness, job.ink)
     if texts is None:
         new = _written(job, scribe, replace(entry, seed=any_seed()))
     else:
@@ -92,7 +127,14 @@ def rewritten(job: Job, hand: Hand, row: int, texts: Mapping[str, str] | None = 
             cards[part] = require_writing(scribe.rewrite(cards[part], name, text))
             words[part][job.templates[part].box(name).name] = text
         new = replace(entry, texts=words, inks=[job.pack(card) for card in cards])
-    return replace(job, entries=tuple(new if own is entry else own for own in job.entries))
+    job = replace(job, entries=tuple(new if own is entry else own for own in job.entries))
+    save_job(job, Path(path), overwrite=True)
+    return job
+
+
+def redraw_job(path: PathLike, row: int, hand: Hand | None = None) -> Job:
+    """Write one row's card and envelope afresh, with the same words, and save the job."""
+    return edit_job(path, row, None, hand)
 
 
 def _written(job: Job, scribe: Scribe, entry: Entry) -> Entry:
@@ -102,38 +144,56 @@ def _written(job: Job, scribe: Scribe, entry: Entry) -> Entry:
     return replace(entry, inks=[job.pack(require_writing(card)) for card in cards])
 
 
-def sheets(job: Job, entries: Iterable[Entry], part: int, progress: Progress = bool) -> Iterator[Printed]:
+def list_job(path: PathLike) -> Iterator[tuple[int, int, str]]:
+    """Each row's number, the page of the PDF that it starts on, and the start of its main text."""
+    job, before = load_job(path), 0
+    layout = Imposition.of(job.templates[0])
+    for entry in job.entries:
+        text = textwrap.shorten(next(iter(entry.texts[0].values())), LONGEST_SUMMARY, placeholder="...")
+        yield entry.row, before // layout.per_sheet * layout.sides + 1, text
+        before += job.pages(entry)
+
+
+def _sheets(job: Job, entries: Iterable[Entry], part: int, done: Callable[[], object]) -> Iterator[Printed]:
     """Of the cards (part 0) or the envelopes (1), made as they are asked for."""
 
     def pages() -> Iterator[Writing]:
         for entry in entries:
             yield from job.card(entry, part).pages
-            progress()
+            done()
 
     return Imposition.of(job.templates[part]).sheets(pages())
+
+
+def _counting(total: int, progress: Progress) -> Callable[[], object]:
+    done = count(1)
+    return lambda: progress(next(done) / total)
 
 
 def count_sides(job: Job, entries: Iterable[Entry], part: int) -> int:
     return Imposition.of(job.templates[part]).count(sum(job.pages(entry, part) for entry in entries))
 
 
-def pdf(job: Job, entries: Iterable[Entry], part: int, progress: Progress = bool) -> bytes:
-    [content] = contents(sheets(job, entries, part, progress), job.dynamics, ".pdf", Finish())
-    return content
+def pdf(job: Job, entries: Sequence[Entry], part: int, progress: Progress = bool) -> bytes:
+    return next(contents(_sheets(job, entries, part, _counting(len(entries), progress)), job.dynamics, ".pdf", PLAIN))
 
 
-def export(
-    job: Job,
-    output: Path,
-    entries: Sequence[Entry] | None = None,
-    finish: Finish | None = None,
-    *,
+def export_job(
+    job: Job | PathLike,
+    output: PathLike,
+    rows: str | None = None,
+    finish: Finish = PLAIN,
     each: bool = False,
     overwrite: bool = False,
     progress: Progress = bool,
-) -> list[Path]:
-    """Envelopes go in `name-envelopes`. With `each`, every row has files of its own. All appear, or none."""
-    finish, entries, paths, made = finish or Finish(), job.entries if entries is None else entries, [], []
+) -> Exported:
+    """Save a job's cards exactly as they were written: all, or `rows` such as "4, 7-9, 30-".
+
+    Envelopes go in `name-envelopes`. With `each`, every row has files of its own. All appear, or none.
+    """
+    job, output, paths, made = job if isinstance(job, Job) else load_job(job), Path(output), [], []
+    entries = job.entries if rows is None else _chosen(rows, job)
+    done = _counting(len(entries) * len(job.parts), progress)
     suffix, digits = finish.check(output), len(str(job.entries[-1].row))
     for group in [[entry] for entry in entries] if each else [entries]:
         label = "-".join(re.findall(r"[^\W_]+", group[0].label))[:LONGEST_LABEL]  # It cannot steer the path.
@@ -141,13 +201,12 @@ def export(
         for part in job.parts:
             target = output.with_stem(stem + ("-envelope" if each else "-envelopes") * part)
             paths += paths_for(target, count_sides(job, group, part), overwrite)
-            made.append(contents(sheets(job, group, part, progress), job.dynamics, suffix, finish))
+            made.append(contents(_sheets(job, group, part, done), job.dynamics, suffix, finish))
     save_files(zip(paths, (content for own in made for content in own), strict=True), overwrite=overwrite)
-    return paths
+    return Exported(paths, len(entries), job.hand)
 
 
-def parse_rows(typed: str, job: Job) -> list[Entry]:
-    """Such as "4, 7-9, 30-"."""
+def _chosen(typed: str, job: Job) -> list[Entry]:
     chosen: set[int] = set()
     for span in filter(None, re.split(r"[,;\s]+", re.sub(r"\s*[-\u2013]\s*", "-", typed))):
         if not (found := re.fullmatch(r"(\d{1,9})(-(\d{1,9})?)?", span)):

@@ -2,22 +2,20 @@
 
 import datetime
 import io
-import re
 import warnings
 import zipfile
-from decimal import ROUND_HALF_UP, Decimal
 from itertools import islice
 from typing import Any
 
 import openpyxl
+from xlfmt import format_value
 
 from inkpad.errors import FileError
 from inkpad.storage import files
 
 MOST_UNPACKED_BYTES, MOST_COLUMNS = 200 * files.MEGABYTE, 200
-MONTHS = "January February March April May June July August September October November December"
-_DRESSING = re.compile(r'\[\$([^-\]]*)[^\]]*\]|\[[^\]]*\]|[_*].|["\\?]')  # Only a currency's sign is kept.
-_DIGITS = re.compile(r"[#0][#0, -]*(?<![ -])(?:\.([#0]+))?")
+# Excel shows these in the reader's own order, and 1/2 means one day to the sender and may mean another to the guest.
+LOCAL_DATES = {"mm-dd-yy": "d mmmm yyyy", "m/d/yy h:mm": "d mmmm yyyy h:mm"}
 
 
 def sheets(content: bytes, name: str, most_rows: int) -> list[list[tuple[int, list[str]]]]:
@@ -44,47 +42,8 @@ def _rows(sheet: Any, most: int) -> list[tuple[int, list[str]]]:
 
 
 def _text(cell: Any) -> str:
-    value = cell.value
-    if isinstance(value, bool):
-        return str(value).upper()
-    if isinstance(value, int | float):
-        return _number(value, cell.number_format)
-    if isinstance(value, datetime.date | datetime.time):
-        return _moment(value, _DRESSING.sub("", cell.number_format).lower())
-    return "" if value is None else str(value).replace("_x000D_", "")
-
-
-def _number(value: float, shown_as: str) -> str:
-    mask = _DRESSING.sub(lambda found: found[1] or "", shown_as.split(";")[0 if "[<" not in shown_as else -1])
-    if "[<" in shown_as and value <= int(re.findall(r"\[<=?(\d+)|$", shown_as)[0] or 0):  # Short and long postcodes.
-        mask = _DRESSING.sub("", shown_as.split(";")[0])
-    if not (digits := _DIGITS.search(mask)) or "E" in mask[digits.end() :][:1]:
-        return f"{value:.15g}"
-    whole, places = digits[0].partition(".")[0], len(digits[1] or "")
-    exact = Decimal(f"{abs(value):.15g}") * (100 if "%" in mask else 1)
-    rounded = exact.scaleb(places).to_integral_value(ROUND_HALF_UP).scaleb(-places)
-    if "," in whole or places:
-        text = f"{rounded:{',' * (',' in whole)}.{places}f}"
-    else:
-        text = f"{rounded:.0f}".zfill(whole.count("0"))
-        for from_end, character in enumerate(reversed(whole)):  # Such as 00000-0000.
-            if character in " -" and from_end < len(text):
-                text = text[:-from_end] + character + text[-from_end:]
-    return "-" * (value < 0) + mask[: digits.start()] + text + mask[digits.end() :]
-
-
-def _moment(value: datetime.date | datetime.time, mask: str) -> str:
-    """Months are written out: 1/2 means one day to the sender and may mean another to the reader."""
-    parts = []
-    if isinstance(value, datetime.date):
-        month, day, year = (
-            MONTHS.split()[value.month - 1],
-            str(value.day) * ("d" in mask),
-            str(value.year) * ("y" in mask),
-        )
-        month_first = re.search("mmm.*d", mask)
-        parts += [month, day + "," * bool(year), year] if month_first else [day, month * bool(day or year), year]
-    if isinstance(value, datetime.datetime | datetime.time) and "h" in mask and (value.hour or value.minute):
-        twelve = f"{(value.hour - 1) % 12 + 1}:{value.minute:02} {'am' if value.hour < 12 else 'pm'}"
-        parts.append(twelve if "am/pm" in mask else f"{value.hour}:{value.minute:02}")
-    return " ".join(filter(None, parts)) or "0:00"
+    value, mask = cell.value, LOCAL_DATES.get(cell.number_format, cell.number_format)
+    if isinstance(value, int | float) and mask == "General" and abs(value) > 1e10:
+        mask = "0"  # A phone number must not become 4.48E+11.
+    value = value / datetime.timedelta(days=1) if isinstance(value, datetime.timedelta) else value
+    return "" if value is None else format_value(value, mask).replace("_x000D_", "")

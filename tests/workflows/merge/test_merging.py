@@ -11,7 +11,9 @@ from hypothesis import strategies as st
 from pypdf import PdfReader
 
 from inkpad import FileError, Hand, Ink, Sample, TextError
-from inkpad.workflows.merge import fields, jobs
+from inkpad.page.templates import load_template
+from inkpad.workflows.cards import Scribe
+from inkpad.workflows.merge import fields, jobs, merging
 from inkpad.workflows.merge.tables import TableRow, read_table
 
 GUESTS = [
@@ -83,6 +85,17 @@ def test_editing_or_redrawing_changes_only_that_card(run):
         run("job", "export", "cards.inkjob", "-o", output)
         assert [a == b for a, b in zip(drawings("cards.pdf"), drawings(output), strict=True)] == same
     assert texts("c.pdf")[1::2] == ["Dearest {Zoë}", "Dear Bob, thanks for the pan."]
+
+
+def test_each_command_is_one_call():
+    plan = merging.Plan.of(load_template("gift-tag"), "For {first name}")
+    done = merging.mail_merge(
+        "guests.csv", plan, "tags.pdf", Scribe(Hand.load("demo-print")), progress=(seen := []).append
+    )
+    assert done == ([Path("tags.pdf")], 2, "demo-print") and seen == [0.25, 0.5, 0.75, 1]
+    merging.edit_job("tags.inkjob", 3, {plan.templates[0].boxes[0].name: "For Robert"})
+    assert list(merging.list_job("tags.inkjob")) == [(2, 1, "For Zoë"), (3, 1, "For Robert")]
+    assert texts(merging.export_job("tags.inkjob", "one.pdf", "3").paths[0]) == ["For Robert"]
 
 
 def test_every_bad_row_is_reported_and_nothing_is_written(run):
@@ -186,8 +199,8 @@ def test_a_workbook_reads_as_it_shows():
         (0.125, "0%", "13%"),
         (day, "mm-dd-yy", "4 March 2027"),
         (day, "[$-409]mmmm d, yyyy", "March 4, 2027"),
-        (day, "d-mmm", "4 March"),
-        (datetime.time(15, 30), "h:mm AM/PM", "3:30 pm"),
+        (day, "d-mmm", "4-Mar"),
+        (datetime.time(15, 30), "h:mm AM/PM", "3:30 PM"),
     ]
     book = openpyxl.Workbook()
     book.active.append(["Notes", "are on this sheet"])

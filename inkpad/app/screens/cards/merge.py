@@ -2,7 +2,6 @@
 
 from datetime import datetime
 from functools import partial
-from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -30,7 +29,7 @@ PARTS = ("cards", "envelopes")
 def begin_job(app: "App", scribe: Scribe, plan: merging.Plan, table: Table) -> None:
     def write() -> Screen:
         try:
-            job = merging.merge(scribe, plan, table, None, _counting(app, len(table.rows)))
+            job = merging.merge(scribe, plan, table, None, app.progress)
         except TextError as error:
             return ProblemsScreen(app, str(error))
         return JobScreen(app, job, jobs.keep_job(job, table.name))
@@ -40,11 +39,6 @@ def begin_job(app: "App", scribe: Scribe, plan: merging.Plan, table: Table) -> N
 
 def open_job(app: "App", path: Path) -> None:
     app.work("Opening…", lambda: JobScreen(app, jobs.load_job(path), path), app.show)
-
-
-def _counting(app: "App", total: int) -> merging.Progress:
-    done = count(1)
-    return lambda: app.progress(next(done) / total)
 
 
 class ProblemsScreen(Screen):
@@ -71,7 +65,7 @@ class JobScreen(Screen):
     def tools(self) -> list[tuple[str, Action | None]]:
         return [
             ("Change this one", lambda: self.app.show(MendScreen(self))),
-            ("Redraw this one", self.rewrite),
+            ("Redraw this one", self._redraw),
             ("Save", self._save),
             *[("Print envelopes", bind(self._print, 1))] * (len(self.job.parts) > 1),
             ("Print cards", bind(self._print, 0)),
@@ -92,20 +86,18 @@ class JobScreen(Screen):
     def hand(self) -> Hand:
         return Hand.load(self.job.hand, store=self.app.store)
 
-    def rewrite(self, texts: dict[str, str] | None = None) -> None:
-        job = merging.rewritten(self.job, self.hand(), self.entry.row, texts)
-        jobs.save_job(job, self.path, overwrite=True)
-        self.job = job
+    def _redraw(self) -> None:
+        self.job = merging.redraw_job(self.path, self.entry.row, self.hand())
 
     def _save(self) -> None:
-        progress = _counting(self.app, len(self.job.entries) * len(self.job.parts))
-        save_somewhere(self.app, self.path.stem, ".pdf", partial(merging.export, self.job, progress=progress))
+        save = partial(merging.export_job, self.job, progress=self.app.progress)
+        save_somewhere(self.app, self.path.stem, ".pdf", save)
 
     def _print(self, part: int) -> None:
         app, job, every = self.app, self.job, self.job.entries
 
         def print_these(entries: tuple[jobs.Entry, ...]) -> None:
-            make = partial(merging.pdf, job, entries, part, _counting(app, len(entries)))
+            make = partial(merging.pdf, job, entries, part, app.progress)
             print_document(app, merging.count_sides(job, entries, part), make, precut=job.templates[part].precut)
 
         which = {f"All {len(every)}": every, "Only this one": (self.entry,), "From this one on": every[self.at :]}
@@ -132,7 +124,7 @@ class MendScreen(BoxesScreen):
     def leave(self) -> None:
         try:
             if changed := {name: text for name, text in self.texts.items() if text != self.before[name]}:
-                self.parent.rewrite(changed)
+                self.parent.job = merging.edit_job(self.parent.path, self.parent.entry.row, changed, self.scribe.hand)
         except InkpadError as error:
             return confirm(
                 self.app, "It cannot be changed", f"Sorry, {error}.", "Leave it as it was", self.app.back, "Stay"
