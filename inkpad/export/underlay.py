@@ -8,7 +8,8 @@ from pypdf import PdfReader
 from pypdf.generic import IndirectObject, StreamObject
 from reportlab.pdfbase import pdfdoc
 
-from inkpad.page.artwork import Artwork, opened_pdf
+from inkpad.page.artwork import Artwork
+from inkpad.storage.pictures import opened_pdf
 
 
 def add_form(document: Any, name: str, artwork: Artwork) -> None:

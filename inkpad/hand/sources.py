@@ -6,8 +6,8 @@ from inkpad.errors import InkError
 from inkpad.ink.ink import Sample
 from inkpad.ink.reading import read_samples
 from inkpad.runtime.models import current_models
-from inkpad.scan.pictures import is_picture
 from inkpad.storage.files import PathLike
+from inkpad.storage.pictures import is_picture
 
 
 def gather(sources: Sequence[PathLike | Sample], text: str | None) -> list[Sample]:

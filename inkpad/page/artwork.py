@@ -1,39 +1,17 @@
 """A picture, or a page of a PDF, to write on."""
 
 import functools
-import io
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
 from inkpad.errors import FileError
-from inkpad.storage import files
+from inkpad.storage import files, pictures
+from inkpad.storage.pictures import MM_PER_POINT, opened_pdf
 
 if TYPE_CHECKING:
     from PIL.Image import Image
-
-MOST_BYTES = 100 * files.MEGABYTE
-MOST_PIXELS = 80_000_000
-MM_PER_POINT = 25.4 / 72
-PICTURE_FORMATS = ("PNG", "JPEG", "TIFF", "WEBP", "BMP", "GIF")
-
-
-_pdfium = threading.RLock()
-
-
-@contextmanager
-def opened_pdf(content: bytes | None = None) -> Iterator[Any]:
-    """A PDFium document, or a new one. PDFium must not run in two threads at once, as the window and a job might."""
-    import pypdfium2
-
-    with _pdfium:
-        document = pypdfium2.PdfDocument.new() if content is None else pypdfium2.PdfDocument(content)
-        try:
-            yield document
-        finally:
-            document.close()
 
 
 @dataclass(frozen=True)
@@ -44,17 +22,17 @@ class Artwork:
 
     @classmethod
     def read(cls, path: files.PathLike, page: int = 0) -> Self:
-        artwork = cls(files.read_bytes(path, MOST_BYTES), page)
+        artwork = cls(files.read_bytes(path, pictures.MOST_BYTES), page)
         try:
-            artwork.pixels(8, 8)
-        except Exception as error:  # Decoders raise all sorts.
-            cause = error if isinstance(error, FileError) else "it is damaged, locked, or not a PDF or a picture"
-            raise FileError(f"cannot use {path}: {cause}") from error
+            with pictures.decoding("it"):
+                artwork.pixels(8, 8)
+        except FileError as error:
+            raise FileError(f"cannot use {path}: {error}") from error
         return artwork
 
     @property
     def is_pdf(self) -> bool:
-        return self.content.lstrip().startswith(b"%PDF-")
+        return pictures.is_pdf(self.content)
 
     @property
     def size_mm(self) -> tuple[float, float] | None:
@@ -85,14 +63,7 @@ class Artwork:
 
     def picture(self) -> "Image":
         """Upright and trimmed, at its own resolution."""
-        from PIL import Image, ImageOps
-
-        opened = Image.open(io.BytesIO(self.content), formats=PICTURE_FORMATS)
-        if opened.width * opened.height > MOST_PIXELS:
-            raise FileError(f"it has more than {MOST_PIXELS:,} pixels")
-        image = ImageOps.exif_transpose(opened)
-        if image.mode.startswith("I;16"):
-            image = image.point(lambda value: value / 257)
+        image = pictures.open_image(self.content)
         return image.convert("RGBA" if image.has_transparency_data else "RGB").crop(self.trim(*image.size))
 
     def pixels(self, width: int, height: int) -> "Image":

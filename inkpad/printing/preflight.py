@@ -17,12 +17,12 @@ from pypdf.generic import NameObject, RectangleObject, StreamObject
 
 from inkpad.errors import FileError, SettingError
 from inkpad.ink.ink import Array
-from inkpad.page.artwork import MM_PER_POINT, opened_pdf
 from inkpad.page.imposing import MARK_GAP_MM, MARK_MM
 from inkpad.page.printed import Place
 from inkpad.page.settings import PAPERS_MM, paper_size
 from inkpad.printing.colour_correction import Correction
 from inkpad.printing.setups import Setup
+from inkpad.storage.pictures import MM_PER_POINT, opened_pdf
 
 SAME_SIZE_MM = 0.5
 PAGES = {"both": slice(None), "fronts": slice(0, None, 2), "backs": slice(1, None, 2)}

@@ -6,8 +6,8 @@ pass, another pass or a lift of the pen, is then an assignment problem. Costs ar
 
 from collections.abc import Sequence
 
+import lap
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from inkpad.ink.ink import Array
 from inkpad.scan.stretches import Stretch
@@ -40,7 +40,7 @@ def route(stretches: Sequence[Stretch], x_height: float) -> list[list[Stretch]]:
         alone = costs[needed, needed]
         np.fill_diagonal(costs, 0)  # A pass that follows itself is not made, unless it is needed.
         costs[needed, needed] = alone
-        following = linear_sum_assignment(costs)[1]
+        following = lap.lapjv(costs)[1]
         return float(costs[np.arange(len(costs)), following].sum()), following
 
     backwards, margin = odds.argmax(1), np.abs(passing[:, 0] - passing[:, 1])

@@ -5,8 +5,6 @@ from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
-from scipy import ndimage
-from skimage.morphology import skeletonize
 
 from inkpad.ink.ink import Array
 
@@ -32,8 +30,7 @@ class Edge:
 
 def centre_lines(mask: Array) -> list[Edge]:
     mask = np.pad(mask, 1)
-    # Thinning comes first, so that its working memory is freed before the distances take theirs.
-    chains = _chains(skeletonize(mask.view(bool)))  # type: ignore[no-untyped-call]
+    chains = _chains(thinned(mask))
     radius, edges = cv2.distanceTransform(mask, cv2.DIST_L2, 5).ravel(), []
     for chain in chains:
         y, x = np.divmod(chain, mask.shape[1])
@@ -41,7 +38,7 @@ def centre_lines(mask: Array) -> list[Edge]:
     edges = _merged(_without_spurs(edges))
     degree = degrees(edges)
     for _ in range(2):
-        edges = [(_to_the_tip(edge, mask[1:-1, 1:-1]) if degree[edge.last] == 1 else edge).reversed() for edge in edges]
+        edges = [(_to_the_tip(edge, mask) if degree[edge.last] == 1 else edge).reversed() for edge in edges]
     return [replace(edge, points=smoothed(edge.points, 1.2)) for edge in edges]
 
 
@@ -55,7 +52,24 @@ def smoothed(points: Array, reach: float) -> Array:
     if len(points) < 3 or rim < 1:
         return points
     mirrored = np.vstack([2 * points[0] - points[rim:0:-1], points, 2 * points[-1] - points[-2 : -rim - 2 : -1]])
-    return ndimage.gaussian_filter1d(mirrored, reach, axis=0, radius=rim)[rim:-rim]
+    return cv2.GaussianBlur(mirrored, (1, 2 * rim + 1), reach)[rim:-rim]
+
+
+def thinned(mask: Array) -> Array:
+    """Lines one pixel wide, by Guo and Hall's two passes (1989). The mask's outermost pixels must be empty."""
+    flat, width = mask.astype(bool).ravel(), mask.shape[1]
+    ring = np.array([1, 1 - width, -width, -1 - width, -1, width - 1, width, width + 1])[:, None]
+    pixels, idle = np.flatnonzero(flat), 0
+    while idle < 2:
+        around, ring = flat[pixels + ring], np.roll(ring, 4)  # Each pass peels the side opposite to the last.
+        sides, corners, next_sides = around[::2], around[1::2], np.roll(around[::2], -1, axis=0)
+        one_piece = (~sides & (corners | next_sides)).sum(0) == 1
+        neighbours = np.minimum((sides | corners).sum(0), (corners | next_sides).sum(0))
+        exposed = ~((around[1] | around[2] | ~around[7]) & around[0])
+        peeled = one_piece & (neighbours >= 2) & (neighbours <= 3) & exposed
+        flat[pixels[peeled]] = False
+        pixels, idle = pixels[~peeled], 0 if peeled.any() else idle + 1
+    return flat.reshape(mask.shape)
 
 
 def _chains(skeleton: Array) -> list[list[int]]:
@@ -95,13 +109,13 @@ def _without_spurs(edges: list[Edge]) -> list[Edge]:
 
 
 def _to_the_tip(edge: Edge, mask: Array) -> Edge:
-    """Thinning eats into a line's end, most of all where it tapers."""
+    """Thinning eats into a line's end, most of all where it tapers. `mask` has a rim of one pixel."""
     if len(edge.points) < TIP_POINTS:
         return edge
     heading = edge.xy[-1] - edge.xy[-TIP_POINTS]
     ray = edge.points[-1] + np.arange(1, 2 * TIP_POINTS)[:, None] * np.append(heading / np.hypot(*heading), 0)
-    inked = ndimage.map_coordinates(mask, ray[:, 1::-1].T, order=0)
-    beyond = int(np.argmin(np.append(inked, 0)) - TIP * edge.points[-1, 2])
+    x, y = np.clip(np.rint(ray[:, :2] + 1), 0, np.subtract(mask.shape[::-1], 1)).astype(int).T
+    beyond = int(np.argmin(np.append(mask[y, x], 0)) - TIP * edge.points[-1, 2])
     return replace(edge, points=np.vstack([edge.points, ray[: max(beyond, 0)]]))
 
 

@@ -5,7 +5,6 @@ from functools import cached_property
 
 import cv2
 import numpy as np
-from scipy import ndimage
 
 from inkpad.ink.ink import Array
 from inkpad.runtime.models import Models
@@ -114,7 +113,7 @@ def without_clutter(page: Levelled, readings: list[Reading]) -> Levelled:
     near = np.zeros_like(page.mask)
     for reading in readings:
         track = reading.track
-        legible = ndimage.uniform_filter1d(reading.sureness, int(STEADYING * X_HEIGHT / FRAME)) > LEAST_SURENESS
+        legible = cv2.blur(reading.sureness, (1, int(STEADYING * X_HEIGHT / FRAME))).ravel() > LEAST_SURENESS
         middles = np.column_stack([track.frame_x, np.interp(track.frame_x, track.x, track.y)])[legible][::4]
         for middle in middles:
             reach = np.multiply(WRITING_REACH, track.x_height)
@@ -151,7 +150,7 @@ def _refined(reading: Reading, usual: float) -> Track:
     x = track.frame_x
     y = np.interp(x, track.x, track.y) + reading.guides[:, 0] * track.x_height
     reach = STEADYING * X_HEIGHT / FRAME
-    y = ndimage.gaussian_filter1d(y * weight, reach) / ndimage.gaussian_filter1d(weight, reach)
+    y = np.divide(*cv2.GaussianBlur(np.array([y * weight, weight]), (0, 1), reach, borderType=cv2.BORDER_REFLECT))
     # The page's usual size counts as a few letters of the line's own.
     size = np.average(np.append(reading.guides[:, 1], np.log(usual / track.x_height)), weights=np.append(weight, 12))
     return replace(track, y=np.interp(track.x, x, y), x_height=float(track.x_height * np.exp(np.clip(size, -0.7, 0.7))))
@@ -162,14 +161,16 @@ def _find_tracks(page: Levelled) -> list[Track]:
     if not page.mask.any():
         return []
     density = cv2.resize(255 * page.mask, None, fx=1 / cell, fy=1 / cell, interpolation=cv2.INTER_AREA)
-    density = ndimage.gaussian_filter(density.astype(np.float32), np.divide(SMEAR, CELL), mode="constant")
-    ridge = (density == ndimage.maximum_filter1d(density, 2 * round(LEAST_PITCH / CELL) + 1, axis=0)) & (density > 0)
+    down, across = np.divide(SMEAR, CELL)
+    density = cv2.GaussianBlur(density.astype(np.float32), (0, 0), across, None, down, cv2.BORDER_CONSTANT)
+    ridge = (density == cv2.dilate(density, np.ones((2 * round(LEAST_PITCH / CELL) + 1, 1)))) & (density > 0)
     ridge &= density > FAINTEST_RIDGE * np.quantile(density[ridge], 0.5, weights=density[ridge], method="inverted_cdf")
-    pieces = []
-    for rows, columns in ndimage.value_indices(ndimage.label(ridge, np.ones((3, 3)))[0], ignore_value=0).values():
-        x, place = np.unique(columns, return_inverse=True)
+    pieces, (labels, stats) = [], blots(ridge.view(np.uint8))
+    for label, (left, top, width, height, _) in enumerate(stats[1:], 1):
+        rows, place = np.nonzero(labels[top : top + height, left : left + width] == label)
+        x = left + np.arange(width)
         if len(x) * CELL > 1.5:
-            y = np.bincount(place, rows) / np.bincount(place)
+            y = top + np.bincount(place, rows) / np.bincount(place)
             pieces.append(Track((x + 0.5) * cell, (y + 0.5) * cell, page.x_height, page.slant))
     return _distinct(_linked(pieces))
 

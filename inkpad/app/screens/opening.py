@@ -14,7 +14,7 @@ from inkpad.hand import store
 from inkpad.hand.hand import Enrolment, Hand
 from inkpad.ink import reading
 from inkpad.ink.ink import Sample
-from inkpad.scan import pictures
+from inkpad.storage import pictures
 from inkpad.workflows.editor import drafts
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ def open_file(app: "App", path: Path) -> None:
         _import_hand(app, path)
     elif suffix in reading.SUFFIXES:
         app.work("Reading the ink…", lambda: reading.read_samples(path), lambda samples: _label(app, samples))
-    elif suffix in pictures.SUFFIXES:
+    elif pictures.is_picture(path):
         from inkpad.app.screens.review import picture
 
         picture.open_picture(app, path)

@@ -12,7 +12,8 @@ from inkpad.hand.store import Store
 from inkpad.ink.ink import Sample
 from inkpad.ink.reading import read_samples
 from inkpad.runtime.models import current_models
-from inkpad.scan.pictures import is_picture, read_transcript
+from inkpad.scan.pictures import read_transcript
+from inkpad.storage.pictures import is_picture
 
 
 @click.command()

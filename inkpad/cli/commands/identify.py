@@ -11,7 +11,8 @@ from inkpad.hand.hand import Hand
 from inkpad.hand.identifying import STRANGER_BELOW, rank_hands
 from inkpad.hand.store import Store
 from inkpad.ink.reading import read_samples
-from inkpad.scan.pictures import is_picture, read_transcript
+from inkpad.scan.pictures import read_transcript
+from inkpad.storage.pictures import is_picture
 
 
 @click.command()
