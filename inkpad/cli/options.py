@@ -13,9 +13,9 @@ from inkpad.errors import TextError
 from inkpad.export.document import DEFAULT_DPI, Finish
 from inkpad.export.gcode import Plotter
 from inkpad.page.artwork import Artwork
-from inkpad.page.composing import DEFAULT_NEATNESS
 from inkpad.page.pens import PENS
 from inkpad.page.settings import Page
+from inkpad.page.writer import DEFAULT_NEATNESS
 from inkpad.storage import files
 from inkpad.text.tokens import MOST_CHARACTERS
 

@@ -46,7 +46,7 @@ class Finish:
 class Document:
     sheets: tuple[Sheet, ...]
     page: Page
-    seed: int  # Write the same text with it to get the same ink.
+    seed: int | None  # Write the same text with it to get the same ink. None where the ink was edited.
     dynamics: Dynamics = field(default_factory=Dynamics)
 
     def save(self, path: PathLike, *, overwrite: bool = False, **finish: Any) -> list[Path]:

@@ -17,6 +17,7 @@ from inkpad.page.settings import Page
 from inkpad.runtime.models import Models
 from inkpad.style.mixing import Mixer
 from inkpad.style.style import Style
+from inkpad.synthesis.writer import StyleWriter
 from inkpad.text.alphabet import CHARACTERS
 
 MOST_HANDS = 6
@@ -74,5 +75,5 @@ class Blend:
 def source_ink(style: Style, neatness: float, models: Models) -> list[Sample]:
     """Ink from which a style can be learned again, with each accent that the style has of its own."""
     accented = " ".join(f"a{mark}ne{mark}" for mark in style.accents)
-    [sheet] = compose(f"{SOURCE_TEXT}\n{accented}".strip(), style, Page("none"), neatness, 0, models)
+    [sheet] = compose(f"{SOURCE_TEXT}\n{accented}".strip(), StyleWriter(style, models, neatness), Page("none"), 0)
     return [Sample(line.text, Ink(line.ink.xy.astype(float).round(2), line.ink.ends)) for line in sheet.lines]

@@ -18,13 +18,15 @@ from inkpad.hand.record import MOST_BYTES, Record, Session, pack, unpack
 from inkpad.hand.store import SUFFIX, Store, check_name, is_demo
 from inkpad.ink.dynamics import Dynamics, fit_dynamics
 from inkpad.ink.ink import Sample
-from inkpad.page.composing import DEFAULT_NEATNESS, compose
+from inkpad.page.composing import compose
 from inkpad.page.phrases import Phrase, phrases_of
 from inkpad.page.settings import Page
+from inkpad.page.writer import DEFAULT_NEATNESS, Writer
 from inkpad.runtime.models import Models, current_models
 from inkpad.storage import files
 from inkpad.storage.files import PathLike
 from inkpad.style.style import Style
+from inkpad.synthesis.writer import StyleWriter
 from inkpad.text.alphabet import CHARACTERS
 from inkpad.text.mentions import check_phrase_name, name_key
 
@@ -178,12 +180,16 @@ class Hand:
         own: dict[str, Any] = {"colour": usual.colour, "pen_mm": float(pen_mm)}
         return Page(**own | settings)
 
+    def writer(self, neatness: float = DEFAULT_NEATNESS) -> Writer:
+        """What makes this hand's ink, a word at a time."""
+        return StyleWriter(self.style, self._models, neatness)
+
     def write(
         self, text: str, page: Page | None = None, *, neatness: float = DEFAULT_NEATNESS, seed: int | None = None
     ) -> Document:
         """`neatness` runs from 0 (just as I write) to 1 (my best). With no `seed`, every call differs."""
         page, seed = page or self.page(), secrets.randbelow(SEED_RANGE) if seed is None else seed
-        sheets = compose(text, self.style, page, neatness, seed, self._models, self.placeable_phrases)
+        sheets = compose(text, self.writer(neatness), page, seed, self.placeable_phrases)
         return Document(tuple(sheets), page, seed, self.dynamics)
 
     def specimen(self) -> Document:

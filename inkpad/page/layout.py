@@ -1,8 +1,9 @@
 """Sets words in lines, and lines on sheets."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import accumulate, groupby
 
 import numpy as np
@@ -14,39 +15,16 @@ from inkpad.ink.word import Word
 from inkpad.page.phrases import Phrase, moved
 from inkpad.page.settings import Page
 from inkpad.page.sheets import Line, Pasted, PlacedWord, Sheet
-from inkpad.style.style import Style
-from inkpad.synthesis.words import unevenness
+from inkpad.page.stacking import Place, Reach, stack
+from inkpad.page.writer import Ruling
 from inkpad.text.tokens import Token
 
 # Lengths are in x-heights until a line is put on its sheet.
-LEADING = 0.35
-LINE_CLEARANCE = 0.1
-COLUMN = 0.5  # Width of the strips in which neighbouring lines are kept apart.
 DRIFT_WAVES = (19.0, 47.0)  # Wavelengths of a baseline's wander.
 RAGGED_MARGIN = 0.5
-MOST_SHEETS = 2000
 ALIGN_SHARE = {"left": 0.0, "centre": 0.5, "center": 0.5, "right": 1.0}
 
 Written = tuple[Token, Word]
-
-
-@dataclass(frozen=True)
-class Ruling:
-    """What layout takes from a hand."""
-
-    ascent: float
-    descent: float
-    letter_gap: float
-    drift: float
-    raggedness: float  # The most by which a line starts late.
-
-    @classmethod
-    def of(cls, style: Style, neatness: float) -> "Ruling":
-        uneven = unevenness(neatness)
-        return cls(*style.reach, style.habits.letter_gap, style.habits.drift * uneven, RAGGED_MARGIN * uneven)
-
-    def pitch_mm(self, page: Page) -> float:
-        return (self.ascent + self.descent + LEADING) * page.size_mm * page.line_spacing
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +38,11 @@ class Row:
     def width(self) -> float:
         return max((start + word.right for start, (_, word) in zip(self.starts, self.words, strict=True)), default=0)
 
+    @cached_property
+    def reach(self) -> Reach:
+        y = np.concatenate([[0], *(word.ink.xy[:, 1] for _, word in self.words)])
+        return -float(y.min()), float(y.max())
+
 
 def lay_out(
     tokens: list[Token], write: Callable[[Sequence[Token]], list[Word]], ruling: Ruling, page: Page, key: Array
@@ -68,11 +51,26 @@ def lay_out(
     room = line_room(page)
     rows = list(_wrap(write_to_fit(tokens, write, room), room, ruling.letter_gap))
     room = room if page.paper_mm else max(row.width for row in rows) + RAGGED_MARGIN
-    draws = row_draws(seeding.derive(key, np.arange(len(rows))))
-    lines = [
-        draw_row(row, word_origins(row, draw, ruling, page, room), page) for row, draw in zip(rows, draws, strict=True)
-    ]
-    return _stack(lines, [row.words[0][0].paragraph for row in rows], ruling, page, room)
+    places = list(stack((row.reach for row in rows), ruling, page))
+    draws = row_draws(seeding.derive(key, np.cumsum([bool(row.words) for row in rows]) - 1))
+    return draw_sheets(zip(rows, draws, places, strict=True), ruling, page, room)
+
+
+def draw_sheets(
+    rows: Iterable[tuple[Row, Sequence[float], Place]], ruling: Ruling, page: Page, room: float
+) -> list[Sheet]:
+    """Those that have ink, from each row with its `row_draws` and its place."""
+    sheets: dict[int, list[Line]] = {}
+    for row, draws, (sheet, baseline) in rows:
+        if row.words:
+            origins = word_origins(row, draws, ruling, page, room) + [0, baseline]
+            sheets.setdefault(sheet, []).append(_draw_row(row, origins, baseline, page))
+    (_, right, bottom, left), pen = page.margins_mm, page.pen_width_mm
+    width, height = page.paper_mm or (
+        left + room * page.size_mm + pen + right,
+        max(float(line.ink.xy[:, 1].max()) for line in sheets[0]) + pen / 2 + bottom,
+    )
+    return [Sheet(width, height, tuple(lines)) for lines in sheets.values()]
 
 
 def line_room(page: Page) -> float:
@@ -107,8 +105,10 @@ def _shrunk(phrase: Phrase, room: float) -> Phrase:
 
 
 def _wrap(written: list[Written], room: float, letter_gap: float) -> Iterator[Row]:
-    for _, group in groupby(written, key=lambda pair: pair[0].paragraph):
-        words, first = list(group), 0
+    following = 0
+    for paragraph, group in groupby(written, key=lambda pair: pair[0].paragraph):
+        yield from [Row((), ())] * (paragraph - following)
+        words, first, following = list(group), 0, paragraph + 1
         while first < len(words):
             yield (row := fill_row(words, first, room, letter_gap, opens=first == 0))
             first += len(row.words)
@@ -142,8 +142,7 @@ def word_origins(row: Row, draws: Sequence[float], ruling: Ruling, page: Page, r
     return np.column_stack([page.margins_mm[3] + page.pen_width_mm / 2 + x * page.size_mm, y * page.size_mm])
 
 
-def draw_row(row: Row, origins: Array, page: Page) -> Line:
-    """The row in millimetres, with its baseline at y = 0."""
+def _draw_row(row: Row, origins: Array, baseline_mm: float, page: Page) -> Line:
     inks, size = [word.ink for _, word in row.words], page.size_mm
     joined = Ink.join(inks)
     xy = joined.xy.astype(np.float64) * size + np.repeat(origins, [len(ink.xy) for ink in inks], axis=0)
@@ -155,49 +154,4 @@ def draw_row(row: Row, origins: Array, page: Page) -> Line:
         text += token.lead + reads
         if isinstance(word, Phrase) and word.clipping:
             pasted.append(Pasted(moved(word.clipping, size, x, y), range(stop - len(word.ink.ends), stop)))
-    return Line(text.strip(), replace(joined, xy=xy), 0.0, tuple(placed), tuple(pasted))
-
-
-def lowered(line: Line, baseline_mm: float) -> Line:
-    """A line from `draw_row`, put on its baseline."""
-    pasted = tuple(replace(own, clipping=moved(own.clipping, 1, 0, baseline_mm)) for own in line.pasted)
-    line.ink.xy[:, 1] += baseline_mm  # In place: a long text's ink is most of the memory in use.
-    return replace(line, baseline_mm=baseline_mm, pasted=pasted)
-
-
-def _stack(lines: list[Line], paragraphs: list[int], ruling: Ruling, page: Page, room: float) -> list[Sheet]:
-    """Lines stand an even pitch apart, and further only where they would otherwise touch."""
-    top, right, bottom, left = page.margins_mm
-    pen, ascent, pitch = page.pen_width_mm, ruling.ascent * page.size_mm, ruling.pitch_mm(page)
-    width, height = page.paper_mm or (left + room * page.size_mm + pen + right, math.inf)
-    sheets: list[list[Line]] = [[]]
-    baseline = top + ascent - pitch
-    for line, skipped in zip(lines, np.diff(paragraphs, prepend=-1).tolist(), strict=True):
-        rise, fall = pen / 2 - float(line.ink.xy[:, 1].min()), pen / 2 + float(line.ink.xy[:, 1].max())
-        if rise + fall > height - top - bottom:
-            raise SettingError("a line is taller than the page; use smaller writing or margins, or larger paper")
-        baseline = max(baseline + pitch * max(skipped, 1), top + rise)
-        baseline = max([baseline, *(_clear_of(above, line, page) for above in sheets[-1][-2:])])
-        if page.rule_mm:
-            baseline = (sheets[-1][-1].baseline_mm if sheets[-1] else top) + page.rule_mm * max(skipped, 1)
-        if baseline + fall > height - bottom:
-            sheets += [[]] if sheets[-1] else []
-            baseline = min(top + (page.rule_mm or max(ascent, rise)), height - bottom - fall)
-            if len(sheets) > MOST_SHEETS:
-                raise SettingError(f"the text needs more than {MOST_SHEETS:,} pages; split it, or write smaller")
-        sheets[-1].append(lowered(line, baseline))
-    if not page.paper_mm:
-        height = max(float(line.ink.xy[:, 1].max()) for line in lines) + pen / 2 + bottom
-    return [Sheet(width, height, tuple(own)) for own in sheets]
-
-
-def _clear_of(above: Line, line: Line, page: Page) -> float:
-    """The highest baseline at which `line` does not touch the line `above`."""
-    clearance = page.pen_width_mm + LINE_CLEARANCE * page.size_mm
-    strip = max(COLUMN * page.size_mm, clearance)
-    strips = int(max(above.ink.xy[:, 0].max(), line.ink.xy[:, 0].max()) / strip) + 3
-    lowest, highest = np.full((2, strips), -np.inf)
-    np.maximum.at(lowest, (above.ink.xy[:, 0] / strip).astype(np.int64) + 1, above.ink.xy[:, 1])
-    np.maximum.at(highest, (line.ink.xy[:, 0] / strip).astype(np.int64) + 1, -line.ink.xy[:, 1])
-    nearby = np.maximum(np.maximum(lowest[:-2], lowest[2:]), lowest[1:-1])
-    return float((nearby + highest[1:-1]).max()) + clearance
+    return Line(text.strip(), replace(joined, xy=xy), baseline_mm, tuple(placed), tuple(pasted))

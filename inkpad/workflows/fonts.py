@@ -10,9 +10,8 @@ from inkpad.export.font import Drawing, Typeface, font
 from inkpad.ink import geometry
 from inkpad.ink.ink import Ink
 from inkpad.ink.word import Word
+from inkpad.page.writer import Writer
 from inkpad.runtime.models import shipped_folder
-from inkpad.style.style import Style
-from inkpad.synthesis.words import check_writable, write_words
 from inkpad.text.mentions import mention
 from inkpad.text.spelling import visible
 from inkpad.workflows.cards.scribe import Scribe, any_seed
@@ -38,14 +37,14 @@ OWN_TERMS = (
 
 def make_font(scribe: Scribe, family: str | None = None, *, phrases: bool = False, seed: int | None = None) -> bytes:
     """With `phrases`, typing `[[name]]` gives a kept signature or phrase."""
-    hand, style = scribe.hand, scribe.hand.style
+    hand, style, writer = scribe.hand, scribe.hand.style, scribe.hand.writer(scribe.neatness)
     family = f"inkpad {hand.name}"[:LONGEST_FAMILY] if family is None else family.strip()
     if not (0 < len(family) <= LONGEST_FAMILY and family.isprintable()):
         raise SettingError(f"a font needs a name of 1 to {LONGEST_FAMILY} characters")
     wanted = dict.fromkeys([*(chr(code) for block in BLOCKS for code in range(*block)), *hand.seen])
-    characters = [character for character in wanted if _writable(character, style)]
+    characters = [character for character in wanted if _writable(character, writer)]
     texts = [character for character in characters for _ in range(TURNS)]
-    words = write_words(texts, seeding.word_keys(texts, any_seed(seed)), style, scribe.neatness, hand.models)
+    words = writer.write(texts, seeding.word_keys(texts, any_seed(seed)))
     gap, drawings = TIGHTENING * style.habits.letter_gap, {character: list[Drawing]() for character in characters}
     for character, word in zip(texts, words, strict=True):
         joins = style.habits.joining > 0 and character.islower()
@@ -58,9 +57,9 @@ def make_font(scribe: Scribe, family: str | None = None, *, phrases: bool = Fals
     return font(face, hand.page(**scribe.ink), hand.dynamics)
 
 
-def _writable(character: str, style: Style) -> bool:
+def _writable(character: str, writer: Writer) -> bool:
     try:
-        check_writable(character, style)
+        writer.check(character)
     except TextError:
         return False
     return bool(visible(character).strip())

@@ -12,7 +12,6 @@ from inkpad.hand.enrolment import Learner
 from inkpad.ink import geometry
 from inkpad.runtime.models import current_models
 from inkpad.seeding import word_keys
-from inkpad.synthesis.words import write_words
 from inkpad.text.alphabet import CHARACTERS
 
 DEMOS = Store().demo_names()
@@ -28,7 +27,7 @@ def lines_of(text, page=None, hand="demo-mixed", **options):
 
 
 def words_of(words, hand="demo-print", neatness=0.4):
-    return write_words(words, word_keys(words, 0), Hand.load(hand).style, neatness, current_models())
+    return Hand.load(hand).writer(neatness).write(words, word_keys(words, 0))
 
 
 def test_the_same_seed_gives_the_same_ink_and_no_seed_differs():

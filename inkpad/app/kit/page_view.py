@@ -13,6 +13,7 @@ from inkpad.app.kit.handwriting import Sprite, clipping_sprite, ink_sprite, put
 from inkpad.app.kit.ui import Ui
 from inkpad.ink.word import Word
 from inkpad.page.phrases import Phrase
+from inkpad.page.stacking import pitch_mm
 from inkpad.workflows.editor.editor import Editor
 from inkpad.workflows.editor.manuscript import Item
 
@@ -69,7 +70,7 @@ class PageView:
                 if (y := self._y(sheet * self._sheet_pitch)) > box.bottom:
                     break
                 ui.panel(Box(self._box.x, y, self._box.width, height * self._scale), ui.theme.paper, radius=2)
-            reach = 4 * manuscript.ruling.pitch_mm(manuscript.page)
+            reach = 4 * pitch_mm(manuscript.ruling, manuscript.page)
             rows = range(self._row_below(self.top_mm - reach), self._row_below(self.top_mm + self._view_mm + reach))
             for index in rows:
                 self._draw_selection(ui, index)
@@ -115,7 +116,7 @@ class PageView:
         editor, manuscript = self.editor, self.editor.manuscript
         if (now := (manuscript, editor.caret, self._box.height)) != self._followed:
             self._followed, baseline = now, self._baseline(manuscript.row_at(editor.caret))
-            margin = min(manuscript.ruling.pitch_mm(manuscript.page), self._view_mm / 2)
+            margin = min(pitch_mm(manuscript.ruling, manuscript.page), self._view_mm / 2)
             self.top_mm = max(baseline + 0.7 * margin - self._view_mm, min(self.top_mm, baseline - 1.3 * margin))
 
     def _notice_typing(self, still: bool) -> None:

@@ -12,13 +12,14 @@ from inkpad.export.document import Document
 from inkpad.hand.hand import SEED_RANGE, Hand
 from inkpad.ink.dynamics import Dynamics
 from inkpad.ink.word import Word
-from inkpad.page.composing import DEFAULT_NEATNESS, compose
+from inkpad.page.composing import compose
 from inkpad.page.fitting import Fitter
 from inkpad.page.imposing import Imposition, Writing, face
 from inkpad.page.printed import Block, Printed
-from inkpad.page.settings import UNITS_MM, Page, check_range
+from inkpad.page.settings import UNITS_MM, Page
 from inkpad.page.sheets import Sheet
 from inkpad.page.templates import Box, Panel, Template
+from inkpad.page.writer import DEFAULT_NEATNESS
 from inkpad.text.tokens import check_length, tokenise
 
 if TYPE_CHECKING:
@@ -80,7 +81,7 @@ class Scribe:
     ink: Mapping[str, Any] = field(default_factory=dict)  # `pen`, `colour` and `pen_mm`, as for `Page`.
 
     def __post_init__(self) -> None:
-        check_range("the neatness", self.neatness, 0, 1)
+        self.hand.writer(self.neatness)
         self.hand.page(**self.ink)
 
     def fill(self, template: Template, texts: Mapping[str, str] | str, seed: int | None = None) -> Card:
@@ -110,7 +111,7 @@ class Scribe:
 
     def _write(self, text: str, seed: int, page: Page) -> list[Sheet]:
         hand, words = self.hand, self._words(seed)
-        return compose(text, hand.style, page, self.neatness, seed, hand.models, hand.placeable_phrases, words)
+        return compose(text, hand.writer(self.neatness), page, seed, hand.placeable_phrases, words)
 
     @functools.cached_property
     def _words(self) -> Callable[[int], dict[int, Word]]:

@@ -7,8 +7,8 @@ from typing import Annotated, Literal
 import msgspec
 
 from inkpad.errors import FileError
-from inkpad.page.composing import DEFAULT_NEATNESS
 from inkpad.page.templates import template_files
+from inkpad.page.writer import DEFAULT_NEATNESS
 from inkpad.storage import files
 from inkpad.workflows.editor.drafts import Saved, shortened
 

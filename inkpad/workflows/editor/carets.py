@@ -6,8 +6,7 @@ import numpy as np
 
 from inkpad.ink.ink import Array
 from inkpad.page import layout
-from inkpad.style.style import Style
-from inkpad.text.spelling import bases
+from inkpad.page.writer import Writer
 from inkpad.workflows.editor.manuscript import Manuscript
 
 SPACE = 1.3  # x-heights, for spaces that no word follows yet.
@@ -16,7 +15,7 @@ SPACE = 1.3  # x-heights, for spaces that no word follows yet.
 @dataclass(frozen=True)
 class Carets:
     manuscript: Manuscript
-    style: Style
+    writer: Writer
 
     def stops(self, index: int) -> Array:
         """The x in mm before each character of a row, and after its last unless that ends a paragraph."""
@@ -49,9 +48,8 @@ class Carets:
         return manuscript.offsets[index] + found
 
     def _shares(self, text: str, whole: bool) -> Array:
-        """How far along the word each character starts, going by the widths of the hand's templates."""
+        """How far along the word each character starts."""
         if whole:
             return np.zeros(len(text))
-        rows = self.style.candidates("".join(bases(character, self.style.taught)[0] for character in text))[:, 0]
-        widths = np.ptp(self.style.templates.points[rows, :, 0], axis=1) + self.style.habits.letter_gap
+        widths = self.writer.widths(text)
         return (np.cumsum(widths) - widths) / widths.sum()

@@ -19,9 +19,10 @@ from inkpad.hand.hand import Hand
 from inkpad.hand.store import Store
 from inkpad.ink.ink import Clipping, Ink
 from inkpad.ink.word import Word
-from inkpad.page.layout import Row, Ruling
+from inkpad.page.layout import Row
 from inkpad.page.phrases import Phrase
 from inkpad.page.settings import Page, check_range
+from inkpad.page.writer import Ruling
 from inkpad.storage import files
 from inkpad.text.tokens import Token
 from inkpad.workflows.editor.editor import Draft

@@ -12,10 +12,8 @@ from inkpad.export.document import Document
 from inkpad.hand.hand import Hand
 from inkpad.ink.word import Word
 from inkpad.page import layout
-from inkpad.page.composing import DEFAULT_NEATNESS
-from inkpad.page.layout import Ruling
-from inkpad.page.settings import Page, check_range
-from inkpad.synthesis.words import check_writable, write_words
+from inkpad.page.settings import Page
+from inkpad.page.writer import DEFAULT_NEATNESS
 from inkpad.text.buffer import TextBuffer
 from inkpad.text.spelling import visible
 from inkpad.text.tokens import Token, tokenise, without_phrases
@@ -40,7 +38,7 @@ class Editor(TextBuffer):
 
     @classmethod
     def blank(cls, hand: Hand, page: Page, neatness: float = DEFAULT_NEATNESS, seed: int | None = None) -> "Editor":
-        empty = Manuscript(page, Ruling.of(hand.style, neatness))
+        empty = Manuscript(page, hand.writer(neatness).ruling)
         editor = cls(Draft(empty, hand, neatness), seed)
         editor._set(empty.reflowed(0, 0, [Item(Token(BREAK, "", 0))], editor._row_draws()))
         return editor
@@ -51,13 +49,13 @@ class Editor(TextBuffer):
 
     @property
     def carets(self) -> Carets:
-        return Carets(self.manuscript, self.draft.hand.style)
+        return Carets(self.manuscript, self.draft.hand.writer())
 
     def document(self) -> Document:
         """Exactly the ink that the editor shows."""
         if not (sheets := self.manuscript.sheets()):
             raise TextError("there is nothing written yet")
-        return Document(sheets, self.manuscript.page, 0, self.draft.hand.dynamics)
+        return Document(sheets, self.manuscript.page, None, self.draft.hand.dynamics)
 
     def redraw(self) -> None:
         """Write the selected words afresh, or the word at the caret."""
@@ -78,9 +76,8 @@ class Editor(TextBuffer):
         """Another page keeps every word's ink; another hand or neatness writes all of it again."""
         before, old = self._now(), self.draft
         hand, neatness = hand or old.hand, old.neatness if neatness is None else neatness
-        check_range("the neatness", neatness, 0, 1)
         same_ink = hand.name == old.hand.name and neatness == old.neatness
-        ruling = old.manuscript.ruling if same_ink else Ruling.of(hand.style, neatness)
+        ruling = old.manuscript.ruling if same_ink else hand.writer(neatness).ruling
         draft = Draft(Manuscript(page or old.manuscript.page, ruling), hand, neatness)
         items = self._ink(self._tokens(self.text + BREAK, hand), list(old.manuscript.items), draft, reuse=same_ink)
         draws = (row.draws for row in old.manuscript.rows)
@@ -134,7 +131,7 @@ class Editor(TextBuffer):
     @staticmethod
     def _tokens(text: str, hand: Hand) -> list[Token]:
         """With a `BREAK` token for each paragraph's end, which takes the white space before it."""
-        check_writable(without_phrases(text, hand.placeable_phrases), hand.style)
+        hand.writer().check(without_phrases(text, hand.placeable_phrases))
         tokens: list[Token] = []
         *closed, rest = text.split(BREAK)
         for line in closed:
@@ -158,7 +155,7 @@ class Editor(TextBuffer):
             words |= {i: hand.placeable_phrases[token.phrase] for i, token in enumerate(wanted) if token.phrase}
             if new := [index for index in range(len(wanted)) if index not in words]:
                 texts, own_keys = [wanted[index].text for index in new], np.array(keys, np.uint64)[new]
-                words |= zip(new, write_words(texts, own_keys, hand.style, draft.neatness, hand.models), strict=True)
+                words |= zip(new, hand.writer(draft.neatness).write(texts, own_keys), strict=True)
             return [words[index] for index in range(len(wanted))]
 
         written = layout.write_to_fit([token for token in tokens if token.text != BREAK], write, draft.manuscript.room)

@@ -1,24 +1,21 @@
-"""Handwriting on pages, kept row by row so that an edit costs the same however long the text is.
+"""Handwriting on pages, kept row by row so that an edit costs the same however long the text is."""
 
-Unlike a finished layout, rows here stand at a fixed pitch: a tall letter must not move the words before it.
-"""
-
-import math
 from bisect import bisect_right
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import accumulate, groupby
+from itertools import accumulate
 
 from inkpad.errors import SettingError
 from inkpad.ink.ink import Array
 from inkpad.ink.word import Word
 from inkpad.page import layout
-from inkpad.page.layout import Row, Ruling
-from inkpad.page.phrases import Phrase
+from inkpad.page.layout import Row
 from inkpad.page.settings import Page
 from inkpad.page.sheets import Sheet
+from inkpad.page.stacking import Place, stack
+from inkpad.page.writer import Ruling
 from inkpad.text.tokens import Token
 
 BREAK = "\n"
@@ -51,12 +48,6 @@ class TextRow:
     def closes(self) -> bool:
         return self.items[-1].word is None
 
-    @cached_property
-    def reach(self) -> tuple[float, float]:
-        """How far its phrases go above and below the baseline. A signature may need more than a line."""
-        heights = [word.ink.xy[:, 1] for _, word in self.row.words if isinstance(word, Phrase)]
-        return max((-float(y.min()) for y in heights), default=0), max((float(y.max()) for y in heights), default=0)
-
 
 @dataclass(frozen=True, eq=False)
 class Manuscript:
@@ -66,7 +57,10 @@ class Manuscript:
     ruling: Ruling
     rows: tuple[TextRow, ...] = ()
     offsets: tuple[int, ...] = (0,)  # Where each row starts in the text, and where the last one stops.
-    places: tuple[tuple[int, float], ...] = ()  # Each row's sheet, and its baseline in mm on that sheet.
+    places: tuple[Place, ...] = ()
+
+    def __post_init__(self) -> None:
+        _ = self.paper_mm
 
     @property
     def paper_mm(self) -> tuple[float, float]:
@@ -113,17 +107,8 @@ class Manuscript:
 
     def sheets(self) -> tuple[Sheet, ...]:
         """The sheets that have ink."""
-        inked = (index for index, row in enumerate(self.rows) if row.row.words)
-        return tuple(
-            Sheet(
-                *self.paper_mm,
-                tuple(
-                    layout.lowered(layout.draw_row(self.rows[i].row, self.origins(i), self.page), self.places[i][1])
-                    for i in indices
-                ),
-            )
-            for _, indices in groupby(inked, key=lambda index: self.places[index][0])
-        )
+        rows = ((row.row, row.draws, place) for row, place in zip(self.rows, self.places, strict=True))
+        return tuple(layout.draw_sheets(rows, self.ruling, self.page, layout.line_room(self.page)))
 
     def reflowed(self, first: int, stop: int, items: Iterable[Item], draws: Iterator[Sequence[float]]) -> "Manuscript":
         """With `items` in place of rows `first` up to `stop`. Later rows wrap again until one starts as it did."""
@@ -164,18 +149,12 @@ class Manuscript:
         row = layout.fill_row(words, 0, self.room, self.ruling.letter_gap, opens=opens)
         return row, len(row.words) == len(words)
 
-    def _place(self, first: int, rows: Sequence[TextRow]) -> Iterator[tuple[int, float]]:
-        size, (top, _, bottom, _), ruling = self.page.size_mm, self.page.margins_mm, self.ruling
-        ascent, descent, pitch = ruling.ascent * size, ruling.descent * size, ruling.pitch_mm(self.page)
-        lowest = self.paper_mm[1] - bottom
-        if top + ascent + descent > lowest:
-            raise SettingError("a line is taller than the page; use smaller writing or larger paper")
-        sheet, baseline = self.places[first - 1] if first else (-1, math.inf)
-        overhang = max(0.0, self.rows[first - 1].reach[1] * size - descent) if first else 0.0
-        for row in rows:
-            rise, fall = max(ascent, row.reach[0] * size), max(descent, row.reach[1] * size)
-            baseline += pitch + overhang + rise - ascent
-            if baseline + fall > lowest:
-                sheet, baseline = sheet + 1, top + rise
-            overhang = fall - descent
-            yield sheet, baseline
+    def _place(self, first: int, rows: Sequence[TextRow]) -> Iterator[Place]:
+        """Once an old row stands where it did, so do all below it."""
+        after = (self.places[first - 1], self.rows[first - 1].row.reach) if first else None
+        places = stack((row.row.reach for row in rows), self.ruling, self.page, after)
+        for old, row, place in zip(range(len(self.rows) - len(rows), len(self.rows)), rows, places, strict=True):
+            if old >= 0 and row is self.rows[old] and place == self.places[old]:
+                yield from self.places[old:]
+                return
+            yield place

@@ -67,6 +67,15 @@ def test_typing_never_moves_or_changes_earlier_words():
     assert editor.manuscript.sheet_count > 1
 
 
+@pytest.mark.parametrize("settings", [{}, {"rule_mm": 12}, {"line_spacing": 1.5}])
+def test_the_editor_stacks_its_rows_as_write_does(settings):
+    page, text = Page("a6", **settings), "Dear Ann,\n\nmany thanks\nand love\n" * 5 + "Bo"
+    typed, written = editor_with(text, page=page).document(), Hand.load("demo-mixed").write(text, page, seed=3)
+    ours, theirs = ([[line.baseline_mm for line in sheet.lines] for sheet in own.sheets] for own in (typed, written))
+    assert len(ours) > 1 and ours == [pytest.approx(sheet, abs=0.01) for sheet in theirs]
+    assert (typed.seed, written.seed) == (None, 3)
+
+
 def test_an_edit_in_the_middle_writes_only_its_own_word():
     editor = editor_with(NOTE)
     before = words(editor)
