@@ -66,10 +66,8 @@ class Blend:
         """Store the blend as a new hand. Its ink is what it writes, so later models can learn it again."""
         store = store or Store()
         samples = source_ink(self.style(shares, by, only), SOURCE_NEATNESS, self._models) + lessons_of(self.hands[0])
-        with store.changing(name):
-            name = store.require_free(name)
-            store.write(name, record := add_samples(Record(), samples, self._models)[0])
-        return Hand(name, record, store, self._models)
+        record = add_samples(Record(), samples, self._models)[0]
+        return Hand(store.add(name, record), record, store, self._models)
 
 
 def source_ink(style: Style, neatness: float, models: Models) -> list[Sample]:

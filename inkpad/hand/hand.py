@@ -55,7 +55,7 @@ class Hand:
 
     def __init__(self, name: str, record: Record, store: Store, models: Models) -> None:
         """Use `load`, `enroll` or `import_file`."""
-        self.name, self._record, self._store, self._models = name, record, store, models
+        self.name, self.record, self._store, self.models = name, record, store, models
 
     def __repr__(self) -> str:
         return f"<Hand {self.name!r}>"
@@ -112,21 +112,18 @@ class Hand:
         """Add an exported hand, under its file's name unless given another. Its style is learned afresh."""
         store, models = store or Store(), current_models()
         record = unpack(files.read_bytes(path, MOST_BYTES), str(path), None)
-        name = Path(path).stem if name is None else name
-        with store.changing(name):
-            name = store.require_free(name)
-            store.write(name, record := Learner(models).with_style(record))
-        return cls(name, record, store, models)
+        record = Learner(models).with_style(record)
+        return cls(store.add(Path(path).stem if name is None else name, record), record, store, models)
 
     @cached_property
     def style(self) -> Style:
         """The writer vector, glyphs and habits that the current models find in the ink."""
-        return self._record.style or Learner(self._models).learn(self.sessions, self._record.keep_tremor)
+        return self.record.style or Learner(self.models).learn(self.sessions, self.record.keep_tremor)
 
     @property
     def sessions(self) -> tuple[Session, ...]:
         """Oldest first. `exclude` and `restore` count them from 1."""
-        return self._record.sessions
+        return self.record.sessions
 
     @cached_property
     def dynamics(self) -> Dynamics:
@@ -139,17 +136,9 @@ class Hand:
         return [sample for session in self.sessions if not session.excluded for sample in session.samples]
 
     @property
-    def record(self) -> Record:
-        return self._record
-
-    @property
-    def models(self) -> Models:
-        return self._models
-
-    @property
     def phrases(self) -> tuple[Sample, ...]:
         """Signatures and phrases kept verbatim. `[[its text]]` places one in any text."""
-        return self._record.phrases
+        return self.record.phrases
 
     @cached_property
     def placeable_phrases(self) -> Mapping[str, Phrase]:
@@ -157,7 +146,7 @@ class Hand:
 
     @property
     def frozen(self) -> bool:
-        return self._record.frozen
+        return self.record.frozen
 
     @property
     def seen(self) -> str:
@@ -182,7 +171,7 @@ class Hand:
 
     def writer(self, neatness: float = DEFAULT_NEATNESS) -> Writer:
         """What makes this hand's ink, a word at a time."""
-        return StyleWriter(self.style, self._models, neatness)
+        return StyleWriter(self.style, self.models, neatness)
 
     def write(
         self, text: str, page: Page | None = None, *, neatness: float = DEFAULT_NEATNESS, seed: int | None = None
@@ -198,15 +187,15 @@ class Hand:
 
     def export(self, path: PathLike, *, overwrite: bool = False, phrases: bool = False) -> None:
         """Save the hand, as it is now stored, in one file to share. Kept phrases go with it only if asked."""
-        record = self._store.read(self.name, style_key(self._models))
+        record = self._store.read(self.name, style_key(self.models))
         files.save_file(Path(path), pack(record if phrases else replace(record, phrases=())), overwrite=overwrite)
 
     def back_up(self, folder: PathLike) -> Path:
         """Save the whole hand under a new dated name in `folder`, and check it by reading it back."""
-        content = pack(self._store.read(self.name, style_key(self._models)))
+        content = pack(self._store.read(self.name, style_key(self.models)))
         path = files.unused(Path(folder) / f"{self.name} {date.today()}{SUFFIX}")
         files.save_file(path, content, overwrite=False)
-        if files.read_afresh(path, MOST_BYTES) != content:
+        if files.read_bytes(path, MOST_BYTES, afresh=True) != content:
             raise FileError(f"the backup {path} does not read back as it was written; use another folder or stick")
         return path
 
@@ -260,7 +249,7 @@ class Hand:
                 check_name(new_name) if self._store.find(new_name) == name else self._store.require_free(new_name)
             )
             self._store.move(name, new_name)
-        return Hand(new_name, self._record, self._store, self._models)
+        return Hand(new_name, self.record, self._store, self.models)
 
     @staticmethod
     def delete(name: str, *, store: Store | None = None) -> None:

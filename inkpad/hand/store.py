@@ -74,6 +74,12 @@ class Store:
     def write(self, name: str, record: Record) -> None:
         files.save_file(self._own_path(name), pack(record), overwrite=True)
 
+    def add(self, name: str, record: Record) -> str:
+        """Returns the new hand's name as it is stored."""
+        with self.changing(name):
+            self.write(name := self.require_free(name), record)
+        return name
+
     def move(self, name: str, new_name: str) -> None:
         with files.reporting(f"rename {name!r}"):
             self._own_path(name).rename(self._own_path(new_name))
@@ -104,9 +110,7 @@ class Store:
                     "another inkpad is still changing these hands; try again when it has finished"
                 ) from None
             with lock:
-                # A save that was killed leaves a copy of someone's ink.
-                for leftover in self.folder.glob(f".inkpad-*{files.UNFINISHED}"):
-                    leftover.unlink()
+                files.clear_leftovers(self.folder)
                 yield
 
 

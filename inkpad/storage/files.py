@@ -4,11 +4,13 @@ import codecs
 import io
 import os
 import tempfile
+import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from datetime import datetime
 from itertools import chain, count
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +24,16 @@ UNFINISHED = ".part"
 ENCODINGS = ("utf-16", "utf-16-le", "utf-16-be", "cp1252")
 OTHER_CODE_PAGES = ("cp1250", "cp1251", "cp1253", "cp1254", "cp1257")
 LEAST_CONFIDENCE_SHARE = 0.38  # Of the best guess's. A few Western names fit several code pages about as well.
+
+
+class Saved(NamedTuple):
+    path: Path
+    title: str
+    changed: datetime
+
+    @classmethod
+    def at(cls, path: Path, title: str) -> "Saved":
+        return cls(path, title, datetime.fromtimestamp(path.stat().st_mtime))
 
 
 def home() -> Path:
@@ -49,17 +61,20 @@ def read_stream(stream: IO[bytes], name: str, most_bytes: int) -> bytes:
     return content
 
 
-def read_bytes(path: PathLike, most_bytes: int) -> bytes:
+def read_bytes(path: PathLike, most_bytes: int, *, afresh: bool = False) -> bytes:
+    """`afresh` reads from the medium itself where the system allows, not from its memory of what was written."""
     with reporting(f"read {path}"), open(path, "rb") as stream:
-        return read_stream(stream, str(path), most_bytes)
-
-
-def read_afresh(path: Path, most_bytes: int) -> bytes:
-    """Read from the medium itself where the system allows, not from its memory of what was written."""
-    with reporting(f"read {path}"), open(path, "rb") as stream:
-        if hasattr(os, "posix_fadvise"):
+        if afresh and hasattr(os, "posix_fadvise"):
             os.posix_fadvise(stream.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
         return read_stream(stream, str(path), most_bytes)
+
+
+def clear_leftovers(folder: Path, older_than_s: float = 0) -> None:
+    """A save that was killed leaves a copy of someone's words or ink."""
+    for leftover in folder.rglob(f".inkpad-*{UNFINISHED}"):
+        with suppress(OSError):
+            if time.time() - leftover.stat().st_mtime >= older_than_s:
+                leftover.unlink()
 
 
 def unused(path: Path) -> Path:

@@ -5,8 +5,10 @@ import pytest
 from pypdf import PdfReader
 
 from inkpad.app.screens.cards import stationery
+from inkpad.app.screens.cards.card import CardScreen
+from inkpad.page.templates import load_template
 from inkpad.printing.setups import load_setup
-from inkpad.workflows.cards.typed_cards import load_wording, saved_cards
+from inkpad.workflows.cards.typed_cards import folder, saved_cards
 from inkpad.workflows.merge import jobs
 
 
@@ -34,7 +36,7 @@ def test_a_card_is_typed_kept_and_printed(drive, spooler):
     blank = driver.pixels()[100:, 600:]
     driver.type("Hi Jo")
     assert (driver.pixels()[100:, 600:] != blank).any()
-    driver.until(lambda: load_wording("birthday").texts.get("message") == "Hi Jo")
+    driver.until(lambda: [saved.title for saved in saved_cards()] == ["Hi Jo (birthday)"])
     driver.click("Look", "Pencil", "Letter", "Back", "Back", "birthday", "Print", "Print it")
     assert spooler.texts() == ["Happy birthday! Hi Jo"] and "media=Letter" in spooler.arguments()
     driver.click("Save", "PDF to print", "Save here")
@@ -51,6 +53,24 @@ def test_a_typed_card_is_found_again_under_my_writing(drive):
     assert driver.app.screen.texts["message"] == "Hi Jo"
     driver.click("Back", "Delete", "Delete it for good")
     assert not saved_cards()
+
+
+def test_two_windows_on_one_card_keep_both_versions(drive):
+    driver = start(drive)
+    screens = [CardScreen(driver.app, load_template("birthday")) for _ in range(2)]
+    for screen, text in zip(screens, ("first", "second"), strict=True):
+        screen.typing.insert(text)
+        screen.closed()
+    assert {saved.title for saved in saved_cards()} == {"first (birthday)", "second (birthday)"}
+
+
+def test_a_card_that_cannot_be_saved_is_not_left_silently(drive):
+    driver = start(drive)
+    folder().write_text("in the way")
+    driver.click("birthday")
+    driver.type("precious")
+    driver.click("Back", "Stay")
+    assert driver.app.screen.texts["message"] == "precious"
 
 
 def test_two_switches_reach_a_printed_card(drive, spooler):
@@ -88,7 +108,7 @@ def test_a_merge_is_mended_and_reprinted(drive, spooler):
     driver.click("Print envelopes", "All 2", "Print it")
     assert (spooler.texts(1), spooler.texts(2)) == (["Hi Bob!"], ["Ann Leeds", "Bob York"])
     assert PdfReader(io.BytesIO(spooler.jobs[1])).pages[0].mediabox.width == pytest.approx(114 / 25.4 * 72, abs=0.1)
-    [(_, path)] = jobs.kept_jobs()
+    [(path, *_)] = jobs.kept_jobs()
     assert [entry.texts[0]["message"] for entry in jobs.load_job(path).entries] == ["Hi Ann", "Hi Bob!"]
 
 

@@ -80,7 +80,7 @@ def test_phrases_are_in_a_backup_but_in_a_shared_hand_only_if_chosen(mine, sign_
 
 
 def test_a_backup_that_reads_back_wrong_is_reported(mine, tmp_path, monkeypatch):
-    monkeypatch.setattr(files, "read_afresh", lambda path, most: path.read_bytes()[:-1] + b"?")
+    monkeypatch.setattr(files, "read_bytes", lambda path, most, afresh=False: path.read_bytes() + b"?" * afresh)
     with pytest.raises(FileError, match="does not read back"):
         mine.back_up(tmp_path)
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from inkpad.cli import options
 from inkpad.cli.reports import count, coverage
 from inkpad.errors import InkpadError
 from inkpad.hand.hand import Hand
@@ -11,8 +12,6 @@ from inkpad.hand.store import SUFFIX, Store
 from inkpad.hand.traits import traits
 from inkpad.storage.files import unused
 from inkpad.text.mentions import mention
-
-_force = click.option("--force", is_flag=True, help="Replace the file if it exists.")
 
 
 @click.group(invoke_without_command=True)
@@ -44,7 +43,7 @@ def list_hands() -> None:
 @hands.command()
 @click.argument("name")
 @click.option("-o", "--output", type=Path, help="Where to save the specimen. [default: NAME-specimen.png]")
-@_force
+@options.force
 def show(name: str, output: Path | None, force: bool) -> None:
     """Describe a hand, and save a picture of every character in it."""
     hand = Hand.load(name)
@@ -74,7 +73,7 @@ def rename(name: str, new_name: str) -> None:
 @click.argument("name")
 @click.argument("file", required=False, type=Path)
 @click.option("--phrases", is_flag=True, help="Include its kept signatures and phrases.")
-@_force
+@options.force
 def export(name: str, file: Path | None, phrases: bool, force: bool) -> None:
     """Save a hand as one file (NAME.hand unless you name it), to share or to move."""
     hand = Hand.load(name)

@@ -7,10 +7,10 @@ from typing import Annotated, Literal
 import msgspec
 
 from inkpad.errors import FileError
-from inkpad.page.templates import template_files
 from inkpad.page.writer import DEFAULT_NEATNESS
 from inkpad.storage import files
-from inkpad.workflows.editor.drafts import Saved, shortened
+from inkpad.storage.files import Saved
+from inkpad.workflows.editor.drafts import shortened
 
 
 class Wording(msgspec.Struct, frozen=True):
@@ -20,28 +20,22 @@ class Wording(msgspec.Struct, frozen=True):
     neatness: Annotated[float, msgspec.Meta(ge=0, le=1)] = DEFAULT_NEATNESS
     ink: dict[Literal["pen", "colour"], str] = {}
     paper: str | None = None
+    template: str = ""  # If empty, it is the file's name.
 
 
-def load_wording(template: str) -> Wording:
+def load_wording(path: Path) -> Wording:
     """Blank if there is none, or it is damaged: that must not stop a card being written."""
     with contextlib.suppress(FileError, msgspec.MsgspecError):
-        return msgspec.json.decode(files.read_bytes(_path(template), 10 * files.MEGABYTE), type=Wording)
+        return msgspec.json.decode(files.read_bytes(path, 10 * files.MEGABYTE), type=Wording)
     return Wording()
 
 
-def save_wording(template: str, wording: Wording) -> None:
-    files.private_folder(_path(template).parent)
-    files.save_file(_path(template), msgspec.json.encode(wording), overwrite=True)
-
-
 def saved_cards() -> list[Saved]:
-    """Those with words in their main box. A path's stem is its template's name."""
-    found = []
-    for template in template_files():
-        if title := shortened(next(iter(load_wording(template).texts.values()), "")):
-            found.append(Saved.at(_path(template), f"{title} ({template})"))
-    return found
+    """Those with words in their main box."""
+    wordings = {path: load_wording(path) for path in folder().glob("*.json")}
+    titles = {path: shortened(next(iter(own.texts.values()), "")) for path, own in wordings.items()}
+    return [Saved.at(path, f"{text} ({wordings[path].template or path.stem})") for path, text in titles.items() if text]
 
 
-def _path(template: str) -> Path:
-    return files.home() / "cards" / f"{template}.json"
+def folder() -> Path:
+    return files.home() / "cards"

@@ -2,10 +2,8 @@
 
 import contextlib
 import secrets
-import threading
-import time
 import weakref
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -17,22 +15,24 @@ from msgspec import msgpack
 from inkpad.errors import FileError, HandError, InkpadError
 from inkpad.hand.hand import Hand
 from inkpad.hand.store import Store
-from inkpad.ink.ink import Clipping, Ink
+from inkpad.ink.ink import Clipping
+from inkpad.ink.packing import pack_ink, unpack_ink
 from inkpad.ink.word import Word
 from inkpad.page.layout import Row
 from inkpad.page.phrases import Phrase
 from inkpad.page.settings import Page, check_range
 from inkpad.page.writer import Ruling
 from inkpad.storage import files
+from inkpad.storage.files import Saved
 from inkpad.text.tokens import Token
 from inkpad.workflows.editor.editor import Draft
 from inkpad.workflows.editor.manuscript import Item, Manuscript, TextRow
 
 FORMAT, VERSION, SUFFIX = "inkpad-draft", 1, ".inkpad"
 MOST_BYTES = 500 * files.MEGABYTE
-SAVE_DELAY_S = 0.5  # The most typing that a kill can lose, besides the time that a save takes.
 TITLE_LENGTH = 60
 ABANDONED_S = 600
+FARTHEST = 1e4  # x-heights
 
 
 class _Ink(msgspec.Struct, array_like=True):
@@ -42,6 +42,7 @@ class _Ink(msgspec.Struct, array_like=True):
     start: float
     key: int
     phrase: tuple[str, Clipping | None] | None
+    channels: dict[str, bytes] = {}
 
 
 class _Row(msgspec.Struct, array_like=True):
@@ -63,17 +64,6 @@ class _File(_Head, kw_only=True):
     rows: list[msgspec.Raw]
 
 
-@dataclass(frozen=True)
-class Saved:
-    path: Path
-    title: str
-    changed: datetime
-
-    @classmethod
-    def at(cls, path: Path, title: str) -> "Saved":
-        return cls(path, title, datetime.fromtimestamp(path.stat().st_mtime))
-
-
 _packed_rows: weakref.WeakKeyDictionary[TextRow, msgspec.Raw] = weakref.WeakKeyDictionary()
 
 
@@ -86,10 +76,7 @@ def new_path() -> Path:
 
 
 def saved_drafts() -> list[Saved]:
-    for leftover in folder().glob(f".inkpad-*{files.UNFINISHED}"):  # A killed save leaves a copy of someone's words.
-        with contextlib.suppress(OSError):
-            if time.time() - leftover.stat().st_mtime > ABANDONED_S:
-                leftover.unlink()
+    files.clear_leftovers(folder(), ABANDONED_S)
     found = []
     for path in folder().glob(f"*{SUFFIX}"):
         title = "(damaged)"
@@ -134,7 +121,8 @@ def _pack_row(row: TextRow) -> _Row:
         if word:
             measures = (word.width, word.left, word.right, word.space)
             phrase = (word.name, word.clipping) if isinstance(word, Phrase) else None
-            ink = _Ink(word.ink.xy.astype("<f4").tobytes(), word.ink.ends.tolist(), measures, start, item.key, phrase)
+            xy, ends, channels = pack_ink(word.ink)
+            ink = _Ink(xy, ends, measures, start, item.key, phrase, channels)
         items.append((item.token.text, item.token.lead, item.token.phrase, ink))
     indent, first_phase, second_phase = row.draws
     return _Row(items, (indent, first_phase, second_phase))
@@ -171,10 +159,9 @@ def _unpack_row(saved: _Row) -> TextRow:
         if ink is None:
             items.append(Item(token))
             continue
-        strokes = Ink(np.frombuffer(ink.xy, "<f4").reshape(-1, 2), np.array(ink.ends, np.int64))
-        whole = ink.ends[-1] == len(strokes.xy) and (np.diff(ink.ends, prepend=0) > 0).all()
-        if not (whole and np.isfinite([*ink.measures, ink.start]).all() and (np.abs(strokes.xy) < 1e4).all()):
-            raise ValueError("strokes that the ink does not hold")
+        strokes = unpack_ink(ink.xy, ink.ends, ink.channels)
+        if not (np.abs([*ink.measures, ink.start]) < FARTHEST).all() or np.abs(strokes.xy).max() > FARTHEST:
+            raise ValueError("a word far off the page")
         word = Phrase(strokes, *ink.measures, *ink.phrase) if ink.phrase else Word(strokes, *ink.measures)
         items.append(Item(token, word, ink.key))
         written.append((token, word))
@@ -182,44 +169,3 @@ def _unpack_row(saved: _Row) -> TextRow:
     if not items or any(item.word is None for item in items[:-1]):
         raise ValueError("a paragraph that ends within a row")
     return TextRow(tuple(items), Row(written, starts), saved.draws)
-
-
-def _stamp(path: Path) -> tuple[int, int] | None:
-    with contextlib.suppress(OSError):
-        return path.stat().st_mtime_ns, path.stat().st_size
-    return None
-
-
-class Autosaver:
-    """Saves the latest draft that it was offered, soon and off the typing thread."""
-
-    def __init__(self, path: Path, saved: Draft) -> None:
-        self.path, self.problem = path, ""
-        self._latest = self._saved = saved
-        self._timer: threading.Timer | None = None
-        self._saving = threading.Lock()
-        self._stamp = _stamp(path)
-
-    def offer(self, draft: Draft) -> None:
-        if draft is not self._latest:
-            self._latest = draft
-            if self._timer is None:
-                self._timer = threading.Timer(SAVE_DELAY_S, self.flush)
-                self._timer.start()
-
-    def flush(self) -> None:
-        """Save now. A failure is left in `problem`, and the next change tries again."""
-        with self._saving:
-            self._timer = None
-            if (draft := self._latest) is self._saved:
-                return
-            try:
-                files.private_folder(self.path.parent)
-                if _stamp(self.path) != self._stamp:  # Another window has changed it; keep both.
-                    self.path = new_path()
-                files.save_file(self.path, pack(draft), overwrite=True)
-                self._stamp = _stamp(self.path)
-            except FileError as error:
-                self.problem = str(error)
-            else:
-                self._saved, self.problem = draft, ""

@@ -47,9 +47,7 @@ class Kiosk:
 
     def tidy(self) -> None:
         """Between visits: erase what has expired, and whatever a crash or a power cut left."""
-        with contextlib.suppress(InkpadError, OSError):
-            for leftover in self.config.folder.rglob(f".inkpad-*{files.UNFINISHED}"):
-                leftover.unlink()
+        files.clear_leftovers(self.config.folder)
         with contextlib.suppress(InkpadError):
             self.vault.expire()
         self._purge_job()

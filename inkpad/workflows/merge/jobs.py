@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import msgspec
-import numpy as np
 from msgspec import Meta, Struct, msgpack
 
 from inkpad.errors import FileError, SettingError
-from inkpad.export.paths import STEPS_PER_MM, in_steps
+from inkpad.export.paths import STEPS_PER_MM
 from inkpad.ink.dynamics import Dynamics
-from inkpad.ink.ink import Clipping, Ink
+from inkpad.ink.ink import Clipping
+from inkpad.ink.packing import pack_ink, unpack_ink
 from inkpad.page.artwork import Artwork
 from inkpad.page.printed import Block, Place
 from inkpad.page.settings import Page
@@ -35,6 +35,7 @@ class _Line(Struct, array_like=True):
     baseline_mm: float
     words: tuple[PlacedWord, ...]
     pasted: list[tuple[Clipping, int, int]]  # Each names its picture by a digest.
+    channels: dict[str, bytes] = {}
 
 
 _Blocks = dict[str, list[tuple[list[_Line], Page, Place]]]
@@ -97,15 +98,13 @@ class Job:
         for own in line.pasted:
             self.pictures[digest := hashlib.sha256(own.clipping.png).digest()] = own.clipping.png
             pasted.append((replace(own.clipping, png=digest), own.strokes.start, own.strokes.stop))
-        moves = np.diff(in_steps(line.ink.xy), axis=0, prepend=0).astype("<i4").tobytes()
-        return _Line(line.text, moves, line.ink.ends.tolist(), line.baseline_mm, line.words, pasted)
+        moves, ends, channels = pack_ink(line.ink, STEPS_PER_MM)
+        return _Line(line.text, moves, ends, line.baseline_mm, line.words, pasted, channels)
 
     def _unpacked(self, line: _Line) -> Line:
-        xy, ends = np.frombuffer(line.moves, "<i4").reshape(-1, 2).cumsum(0) / STEPS_PER_MM, np.array(line.ends)
-        if ends[-1] != len(xy) or (np.diff(ends, prepend=0) <= 0).any():
-            raise ValueError("strokes that the ink does not hold")
+        ink = unpack_ink(line.moves, line.ends, line.channels, STEPS_PER_MM)
         pasted = (Pasted(replace(cut, png=self.pictures[cut.png]), range(*span)) for cut, *span in line.pasted)
-        return Line(line.text, Ink(xy, ends), line.baseline_mm, line.words, tuple(pasted))
+        return Line(line.text, ink, line.baseline_mm, line.words, tuple(pasted))
 
 
 class _Head(Struct):
@@ -149,6 +148,5 @@ def keep_job(job: Job, list_name: str) -> Path:
     return path
 
 
-def kept_jobs() -> list[tuple[float, Path]]:
-    """With when each was last changed, newest first."""
-    return sorted(((path.stat().st_mtime, path) for path in (files.home() / "jobs").glob(f"*{SUFFIX}")), reverse=True)
+def kept_jobs() -> list[files.Saved]:
+    return [files.Saved.at(path, path.stem) for path in (files.home() / "jobs").glob(f"*{SUFFIX}")]

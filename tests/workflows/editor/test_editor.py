@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from inkpad import Hand, InkpadError, Page, Store, TextError
 from inkpad.page.phrases import Phrase
+from inkpad.storage.autosave import Autosaver
 from inkpad.text.buffer import TextBuffer
 from inkpad.workflows.editor import drafts
 from inkpad.workflows.editor.editor import Editor
@@ -156,7 +157,7 @@ def test_a_typed_phrase_becomes_its_ink_and_is_erased_whole(mine, samples):
 
 def test_a_draft_saves_itself_and_opens_with_the_same_ink_even_without_its_hand(mine, samples):
     editor = editor_with(hand=mine.keep_phrase(samples("Gran")[0]))
-    saver = drafts.Autosaver(drafts.new_path(), editor.draft)
+    saver = Autosaver(drafts.new_path(), editor.draft, drafts.pack)
     editor.insert(NOTE + " [[Gran]]")
     saver.offer(editor.draft)
     deadline = time.monotonic() + 20
@@ -173,7 +174,7 @@ def test_a_draft_saves_itself_and_opens_with_the_same_ink_even_without_its_hand(
 
 def test_two_windows_on_one_draft_keep_both_versions():
     path, editors = drafts.new_path(), [editor_with(), editor_with()]
-    savers = [drafts.Autosaver(path, editor.draft) for editor in editors]
+    savers = [Autosaver(path, editor.draft, drafts.pack) for editor in editors]
     for editor, saver, text in zip(editors, savers, ("first", "second"), strict=True):
         editor.insert(text)
         saver.offer(editor.draft)

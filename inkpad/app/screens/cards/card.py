@@ -1,17 +1,18 @@
 """Filling a template, for one person or for everyone on a list."""
 
-import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from msgspec import json
 from msgspec.structs import replace
 
 from inkpad.app.kit.box import Box
 from inkpad.app.kit.theme import CONTROL, MARGIN, SMALL
 from inkpad.app.kit.ui import Action, Pages, Ui, bind
 from inkpad.app.screen import Screen
+from inkpad.app.screens.autosaving import Autosaving
 from inkpad.app.screens.cards.card_view import BoxesScreen, show_box
 from inkpad.app.screens.cards.merge import begin_job
 from inkpad.app.screens.dialogs import Question
@@ -20,15 +21,15 @@ from inkpad.app.screens.hands.chooser import ChooseHand
 from inkpad.app.screens.hands.phrases import PhrasesScreen
 from inkpad.app.screens.printing.choose_printer import PLAIN_PAPERS, print_document, usual_paper
 from inkpad.app.screens.write.look import COLOURS, NEATNESS
-from inkpad.errors import FileError, InkpadError
+from inkpad.errors import InkpadError
 from inkpad.hand.hand import Hand
 from inkpad.page.pens import PENS
 from inkpad.page.templates import Template, envelope_for
+from inkpad.storage.autosave import Autosaver
 from inkpad.text.buffer import TextBuffer
 from inkpad.text.mentions import mention
+from inkpad.workflows.cards import typed_cards
 from inkpad.workflows.cards.scribe import Card, Scribe, any_seed, require_writing
-from inkpad.workflows.cards.typed_cards import load_wording, save_wording
-from inkpad.workflows.editor.drafts import SAVE_DELAY_S
 from inkpad.workflows.merge import fields, tables
 from inkpad.workflows.merge.merging import Plan
 
@@ -38,14 +39,16 @@ if TYPE_CHECKING:
 ROOM_FOR_ROWS = 250  # Above the on-screen keyboard there may be too little height to step through a list.
 
 
-class CardScreen(BoxesScreen):
-    def __init__(self, app: "App", template: Template) -> None:
+class CardScreen(BoxesScreen, Autosaving[typed_cards.Wording]):
+    def __init__(self, app: "App", template: Template, path: Path | None = None) -> None:
         super().__init__(app)
-        self.plain, self.kept = template, load_wording(template.name)
-        self.wording = replace(self.kept, seed=any_seed(self.kept.seed), paper=self.kept.paper or usual_paper())
-        self.fill_buffers({box.name: self.kept.texts.get(box.name, box.text) for box in template.boxes})
+        path = path or typed_cards.folder() / f"{template.name}.json"
+        self.plain, kept = template, typed_cards.load_wording(path)
+        self.saver = Autosaver(path, kept, json.encode)
+        self.wording = replace(kept, seed=any_seed(kept.seed), paper=kept.paper or usual_paper())
+        self.fill_buffers({box.name: kept.texts.get(box.name, box.text) for box in template.boxes})
         self.table: tables.Table | None = None
-        self.guests, self.row, self.save_at = Path(), 0, 0.0
+        self.guests, self.row = Path(), 0
         self.restyle()
 
     def restyle(self, **changes: Any) -> None:
@@ -74,6 +77,7 @@ class CardScreen(BoxesScreen):
         return [*common, ("From a list", lambda: self.app.show(browser())), *finish]
 
     def build(self, ui: Ui, area: Box) -> None:
+        self.keep(ui, area)
         left = area.cut_left(area.width * 0.42, MARGIN)
         if self.table and area.height > ROOM_FOR_ROWS:
             rows, shown = self.table.rows, f"{self.row + 1} of {len(self.table.rows)}"
@@ -81,7 +85,6 @@ class CardScreen(BoxesScreen):
             ui.stepper(left.cut_bottom(), f"Row {rows[self.row].number}", self.row, range(len(rows)), step, shown)
         self.type_boxes(ui, left, self._hint)
         self.preview(ui, area)
-        self._keep_soon(ui)
 
     def preview(self, ui: Ui, area: Box) -> None:
         """Only a box that has changed is written again. One that cannot be keeps its last good ink."""
@@ -105,21 +108,8 @@ class CardScreen(BoxesScreen):
             self.guests = path
         return is_list
 
-    def closed(self) -> None:
-        self.save_at, self.wording = 0, replace(self.wording, texts=self.wording.texts | self.texts)
-        if self.wording != self.kept and self.app.personal:
-            self.kept = self.wording
-            try:
-                save_wording(self.plain.name, self.wording)
-            except FileError as error:
-                self.app.failed(error)
-
-    def _keep_soon(self, ui: Ui) -> None:
-        if replace(self.wording, texts=self.wording.texts | self.texts) != self.kept and self.app.personal:
-            self.save_at = self.save_at or time.monotonic() + SAVE_DELAY_S
-            ui.again_in(self.save_at - time.monotonic())
-            if time.monotonic() >= self.save_at:
-                self.closed()
+    def work(self) -> typed_cards.Wording:
+        return replace(self.wording, texts=self.wording.texts | self.texts, template=self.plain.name)
 
     def _hint(self, name: str) -> str:
         if self.table:

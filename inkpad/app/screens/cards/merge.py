@@ -1,21 +1,20 @@
 """Cards made from a list: looking through them, mending one, and printing some or all."""
 
-from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from inkpad.app.kit.box import Box
-from inkpad.app.kit.theme import MARGIN, SMALL
+from inkpad.app.kit.theme import MARGIN
 from inkpad.app.kit.ui import Action, Pages, Ui, bind
 from inkpad.app.screen import Screen
 from inkpad.app.screens.cards.card_view import BoxesScreen, show_box, show_card
 from inkpad.app.screens.dialogs import Question, confirm
 from inkpad.app.screens.file_browser import save_somewhere
+from inkpad.app.screens.kept import KeptScreen
 from inkpad.app.screens.printing.choose_printer import print_document
 from inkpad.errors import InkpadError, TextError
 from inkpad.hand.hand import Hand
-from inkpad.storage import files
 from inkpad.workflows.cards.scribe import Card, Scribe
 from inkpad.workflows.merge import jobs, merging
 from inkpad.workflows.merge.tables import Table
@@ -139,25 +138,9 @@ class MendScreen(BoxesScreen):
             return card, str(error)
 
 
-class JobsScreen(Screen):
+class JobsScreen(KeptScreen):
     title = "Cards made from a list"
 
-    def __init__(self, app: "App") -> None:
-        super().__init__(app)
-        self.pages = Pages()
-
     def build(self, ui: Ui, area: Box) -> None:
-        area, kept = area.middle(1000), ui.cached(self, jobs.kept_jobs)
-        if not kept:
-            ui.label(area, "None yet. Choose a card, then press “From a list”.", align="centre", quiet=True)
-        for cell, (changed, path) in ui.paged(area, kept, self.pages):
-            ui.button(cell.cut_right(110), "Delete", bind(self._delete, path))
-            ui.label(cell.cut_right(170), f"{datetime.fromtimestamp(changed):%d %b %Y, %H:%M}", SMALL, quiet=True)
-            ui.button(cell, path.stem, partial(open_job, self.app, path), align="left")
-
-    def _delete(self, path: Path) -> None:
-        def delete() -> None:
-            with files.reporting("delete them"):
-                path.unlink()
-
-        confirm(self.app, "Delete these cards?", f"“{path.stem}” will be gone for good.", "Delete for good", delete)
+        if_none = "None yet. Choose a card, then press “From a list”."
+        self.show_kept(ui, area.middle(1000), jobs.kept_jobs, partial(open_job, self.app), if_none)

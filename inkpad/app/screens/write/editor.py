@@ -11,17 +11,18 @@ from inkpad.app.kit.box import Box
 from inkpad.app.kit.page_view import PageView
 from inkpad.app.kit.theme import CONTROL, SMALL
 from inkpad.app.kit.ui import Action, Ui, bind
-from inkpad.app.screen import Screen
-from inkpad.app.screens.dialogs import Question, confirm
+from inkpad.app.screens.autosaving import Autosaving
+from inkpad.app.screens.dialogs import Question
 from inkpad.app.screens.file_browser import save_somewhere
 from inkpad.app.screens.hands.phrases import PhrasesScreen
 from inkpad.app.screens.printing.choose_printer import print_document, usual_paper
 from inkpad.app.screens.write.look import PAPERS, LookScreen, rewrite
 from inkpad.hand.hand import Hand
 from inkpad.storage import files
+from inkpad.storage.autosave import Autosaver
 from inkpad.text.mentions import mention
 from inkpad.workflows.editor import drafts
-from inkpad.workflows.editor.editor import MOST_CHARACTERS, Editor
+from inkpad.workflows.editor.editor import MOST_CHARACTERS, Draft, Editor
 
 if TYPE_CHECKING:
     from inkpad.app.window import App
@@ -55,11 +56,11 @@ def _show(app: "App", editor: Editor, path: Path) -> "EditorScreen":
     return screen
 
 
-class EditorScreen(Screen):
+class EditorScreen(Autosaving[Draft]):
     def __init__(self, app: "App", editor: Editor, path: Path) -> None:
         super().__init__(app)
         self.typing = self.editor = editor
-        self.view, self.saver = PageView(editor), drafts.Autosaver(path, editor.draft)
+        self.view, self.saver = PageView(editor), Autosaver(path, editor.draft, drafts.pack)
         self.editing = False  # The second row of tools is showing.
 
     def tools(self) -> list[tuple[str, Action | None]]:
@@ -76,10 +77,7 @@ class EditorScreen(Screen):
 
     def build(self, ui: Ui, area: Box) -> None:
         editor = self.editor
-        self.saver.offer(editor.draft)
-        if self.saver.problem:
-            ui.panel(strip := area.cut_top(44), ui.theme.bad)
-            ui.text(strip, f"Not saved: {self.saver.problem}", SMALL, align="centre")
+        self.keep(ui, area)
         if self.editing:
             ui.buttons(
                 area.cut_top(),
@@ -118,20 +116,8 @@ class EditorScreen(Screen):
             rewrite(self.app, len(text), lambda: self.editor.insert(text))
         return is_text
 
-    def leave(self) -> None:
-        if self.unsaved():
-            text = f"{self.saver.problem}. Save can put it somewhere else."
-            confirm(self.app, "This writing is not saved", text, "Leave and lose it", self.app.back, "Stay")
-        else:
-            self.app.back()
-
-    def unsaved(self) -> bool:
-        self.closed()
-        return bool(self.saver.problem)
-
-    def closed(self) -> None:
-        self.saver.offer(self.editor.draft)
-        self.saver.flush()
+    def work(self) -> Draft:
+        return self.editor.draft
 
     def _select(self) -> None:
         self.editor.selecting = not self.editor.selecting

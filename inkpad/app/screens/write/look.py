@@ -10,8 +10,8 @@ from inkpad.app.kit.ui import Action, Ui
 from inkpad.app.screen import Screen
 from inkpad.app.screens.hands.chooser import ChooseHand
 from inkpad.page.pens import PENS
-from inkpad.workflows.editor.drafts import Autosaver
-from inkpad.workflows.editor.editor import Editor
+from inkpad.storage.autosave import Autosaver
+from inkpad.workflows.editor.editor import Draft, Editor
 
 if TYPE_CHECKING:
     from inkpad.app.window import App
@@ -41,7 +41,7 @@ def rewrite(app: "App", characters: int, change: Action) -> None:
 class LookScreen(Screen):
     title = "Look"
 
-    def __init__(self, app: "App", editor: Editor, saver: Autosaver) -> None:
+    def __init__(self, app: "App", editor: Editor, saver: Autosaver[Draft]) -> None:
         super().__init__(app)
         self.editor, self.saver, self.view = editor, saver, PageView(editor)
 

@@ -1,0 +1,37 @@
+"""A list of things that inkpad keeps, to open or delete."""
+
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+
+from inkpad.app.kit.box import Box
+from inkpad.app.kit.theme import SMALL
+from inkpad.app.kit.ui import Pages, Ui, bind
+from inkpad.app.screen import Screen
+from inkpad.app.screens.dialogs import confirm
+from inkpad.storage.files import Saved, reporting
+
+
+class KeptScreen(Screen):
+    def show_kept(
+        self, ui: Ui, area: Box, find: Callable[[], list[Saved]], opener: Callable[[Path], object], if_none: str
+    ) -> None:
+        kept = ui.cached(self, lambda: sorted(find(), key=lambda saved: saved.changed, reverse=True))
+        if not kept:
+            ui.label(area.middle(area.width, 80), if_none, align="centre", quiet=True)
+        for cell, saved in ui.paged(area, kept, self.pages):
+            remove, date = cell.cut_right(110), cell.cut_right(170)
+            ui.button(cell, saved.title or "(empty)", bind(opener, saved.path), align="left")
+            ui.label(date, f"{saved.changed:%d %b %Y, %H:%M}", SMALL, "centre", quiet=True)
+            ui.button(remove, "Delete", bind(self._confirm_delete, saved))
+
+    @cached_property
+    def pages(self) -> Pages:
+        return Pages()
+
+    def scroll(self, lines: float) -> None:
+        self.pages.number += round(lines)
+
+    def _confirm_delete(self, saved: Saved) -> None:
+        delete = reporting("delete it")(saved.path.unlink)
+        confirm(self.app, "Delete this?", f"“{saved.title}” will be gone for good.", "Delete it for good", delete)
