@@ -14,11 +14,11 @@ import pygame
 
 from driving import Driver, xvfb
 from inkpad import Hand
-from inkpad.app.input.pen import Pen
 from inkpad.app.screens.cards.card import CardScreen
 from inkpad.app.screens.write import editor
 from inkpad.app.start import open_app
-from inkpad.app.window import App
+from inkpad.app.tablet_pen import TabletPen
+from inkpad.app.window import Window
 from inkpad.page.templates import load_template
 from rig import prose
 
@@ -91,12 +91,12 @@ def keys(driver: Driver, count: int) -> str:
 
 def pen(driver: Driver) -> str:
     """From the pen's thread handing over a sample to the frame that shows it, at the recording's own pace."""
-    app: App = driver.app
+    app: Window = driver.app
     driver.click("Bank my handwriting", "Done")
     strokes = driver.strokes_on_paper(app.screen.capture.prompt, "demo-cursive")
     recording = driver.recording(strokes)
     arrived, taken, seconds = [], 0, []
-    app.pen = Pen(lambda: (arrived.append(time.perf_counter()), app.wake()), replay=recording)
+    app.pen = TabletPen(lambda: (arrived.append(time.perf_counter()), app.wake()), replay=recording)
     with app.pen.stream as stream:
         while not stream.finished.is_set():
             waiting, frames = len(arrived), len(app.window.shown)

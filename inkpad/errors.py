@@ -1,4 +1,8 @@
-"""The errors that users see. Each message names the cause and, where there is one, the way on."""
+"""The errors that users see. Each message names its cause, and never a flag or a button.
+
+Where the next step depends on the interface, the error has a class of its own, and `cli.advice` and `app.advice` each
+give that step in their own terms.
+"""
 
 
 class InkpadError(Exception):
@@ -31,3 +35,39 @@ class BackendError(InkpadError):
 
 class ModelError(InkpadError):
     """Models that are missing, damaged or cannot be trained."""
+
+
+class PrintError(InkpadError):
+    """A printer that is missing, or that refuses a job."""
+
+
+class NoSuchHandError(HandError):
+    """No hand has that name."""
+
+
+class WhichHandError(HandError):
+    """No hand was named, and there are several."""
+
+
+class FrozenHandError(HandError):
+    """A change to a hand that is frozen."""
+
+
+class NoSuchTemplateError(SettingError):
+    """No template has that name."""
+
+
+class NameTakenError(FileError):
+    """Saving would replace a file. Pass `overwrite=True` to allow that."""
+
+
+class UnwritableError(TextError):
+    """Characters that the hand cannot write until it is taught them."""
+
+
+class UnlabelledError(InkError):
+    """Writing that does not say what it reads."""
+
+
+class OutOfReachError(SettingError):
+    """Writing nearer to the paper's edge than the printer can print."""

@@ -18,6 +18,7 @@ from tqdm import tqdm
 from inkpad import Hand, Sample, Store
 from inkpad.hand.blending import source_ink
 from inkpad.hand.enrolment import Learner
+from inkpad.hand.record import pack, unpack
 from inkpad.ink.ink import Array
 from inkpad.runtime.models import current_models, shipped_folder
 from inkpad.style.habits import Habits
@@ -83,15 +84,28 @@ def blended_ink(writers: list[Writer], traits: tuple[float, float, float]) -> li
     return source_ink(style, NEATNESS, current_models())
 
 
+def restyle(path: Path) -> None:
+    """Learn its style again from the ink that it holds."""
+    record = unpack(path.read_bytes(), path.name, None)
+    path.write_bytes(pack(Learner(current_models()).with_style(record)))
+
+
 @click.command()
-@click.argument("corpus", type=Path)
-def main(corpus: Path) -> None:
-    writers, folder = measure_writers(corpus), shipped_folder() / "hands"
-    folder.mkdir(exist_ok=True)
+@click.argument("corpus", type=Path, required=False)
+@click.option("--restyle", "only_styles", is_flag=True, help="Keep their ink, and renew only the stored styles.")
+def main(corpus: Path | None, only_styles: bool) -> None:
+    folder = shipped_folder() / "hands"
+    if only_styles:
+        for path in folder.glob("*.hand"):
+            restyle(path)
+        return
+    if not corpus:
+        raise click.UsageError("give a corpus, or --restyle")
+    writers = measure_writers(corpus)
     for name, traits in WANTED.items():
         with tempfile.TemporaryDirectory() as home:
             hand = Hand.enroll("blend", *blended_ink(writers, traits), store=Store(home)).hand
-            hand.freeze().export(folder / f"{name}.hand", overwrite=True)
+            (folder / f"{name}.hand").write_bytes(pack(hand.freeze().record))
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from PIL import Image
 
 from inkpad.app.kiosk.start import open_kiosk
 from inkpad.app.start import open_app
-from inkpad.app.window import App
+from inkpad.app.window import Window
 
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.append(str(ROOT / "tests/support"))
@@ -23,7 +23,7 @@ from driving import Driver  # noqa: E402
 NOTE = "Dear all,\nThank you for the flowers. I can see them from my chair, and they are "
 
 
-def driver_of(app: App) -> Driver:
+def driver_of(app: Window) -> Driver:
     app.window.size = (1280, 720)
     app.prefer(still=True)
     return Driver(app)

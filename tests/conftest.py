@@ -12,6 +12,7 @@ from fake_spooler import spooler  # noqa: F401
 from inkpad import Hand, Page, Sample
 from inkpad.app.start import open_app
 from inkpad.cli.main import main
+from inkpad.runtime.backends import Backends
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("quick")
@@ -25,6 +26,7 @@ def home(tmp_path, monkeypatch):
     """Every test has an empty store, the shipped models and a folder of its own."""
     monkeypatch.setenv("INKPAD_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("INKPAD_BACKEND", "cpu")
+    monkeypatch.setattr(Backends, "asked_for", "")
     monkeypatch.delenv("INKPAD_MODELS", raising=False)
     monkeypatch.chdir(tmp_path)
     return tmp_path / "home"

@@ -2,38 +2,37 @@
 
 import math
 import time
-from typing import TYPE_CHECKING
 
 import pygame
 
+from inkpad.app.input.controls import Controls
 from inkpad.app.kit.box import Box
+from inkpad.app.kit.keyboard import Keyboard
 from inkpad.app.kit.theme import BODY, GAP, LARGE, MARGIN, RADIUS
 from inkpad.app.kit.ui import PADDING, Target, Ui
 from inkpad.app.screens.ease import EaseScreen
-
-if TYPE_CHECKING:
-    from inkpad.app.window import App, Task
+from inkpad.app.shell import App, Task
 
 RING = 4
 JOB_SHOWN_AFTER_S = 0.25  # A quick job should not flash a panel.
 DWELL_RADIUS = 22
 
 
-def draw(app: "App") -> None:
-    ui, screen, controls = app.ui, app.screen, app.controls
-    area = Box(0, 0, *app.size).inset(MARGIN, MARGIN - 6)
+def draw(app: App, ui: Ui, controls: Controls, keyboard: Keyboard) -> None:
+    screen, area = app.screen, Box(0, 0, *ui.size).inset(MARGIN, MARGIN - 6)
     header = area.cut_top() if screen.has_header else None
     if screen.typing and (app.preferences.needs_keyboard or not app.personal):
-        app.keyboard.taught = app.hand.style.taught if app.personal else ""
-        app.keyboard.draw(ui, area, screen.typing, bool(controls.switches), screen.enter, screen.keys)
+        keyboard.taught = app.hand.style.taught if app.personal else ""
+        keyboard.draw(ui, area, screen.typing, bool(app.switches), screen.enter, screen.keys)
     if app.notice:  # After the keyboard, whose keys must not move under a resting pointer.
         text = ui.worded(app.notice.text)
         strip = area.cut_top(min(96, 16 + 28 * math.ceil(ui.text_width(text) / (area.width - 80) + 1e-3)))
         ui.panel(strip, ui.theme.bad if app.notice.bad else ui.theme.good)
         ui.text(strip.inset(PADDING, 4), text)
+    ui.scope = type(screen).__name__
     screen.build(ui, area)
     if header:
-        _header(app, header)
+        _header(app, ui, header)
     # The screen's own things come first for Tab; scanning finds the keyboard by itself.
     ui.targets.sort(key=lambda target: target.on_keyboard)
     if ui.composing and ui.caret:
@@ -41,26 +40,26 @@ def draw(app: "App") -> None:
         ui.panel(box, ui.theme.tint)
         ui.text(box, ui.composing, align="centre")
     if app.job:
-        _job(ui, Box(0, 0, *app.size), app.job)
+        _job(ui, Box(0, 0, *ui.size), app.job)
         ui.targets, ui.writing = [], None
     else:
-        _marks(app)
+        _marks(app, ui, controls)
 
 
-def _header(app: "App", box: Box) -> None:
-    ui, screen = app.ui, app.screen
+def _header(app: App, ui: Ui, box: Box) -> None:
+    screen, ui.scope = app.screen, "header"
     if len(app.screens) > 1:
         ui.button(box.cut_left(124, 2 * GAP), "Back", screen.leave, icon="left")
     ease = None if isinstance(screen, EaseScreen) else ("Ease of use", lambda: app.show(EaseScreen(app)))
     if tools := screen.tools():
-        ui.buttons(box, *tools, primary=tools[-1][0])
+        ui.buttons(box, *tools, primary=-1)
         return
     if ease:
         ui.button(box.cut_right(160), *ease)
     ui.text(box, ui.worded(screen.title), LARGE, bold=True)
 
 
-def _job(ui: Ui, window: Box, job: "Task") -> None:
+def _job(ui: Ui, window: Box, job: Task) -> None:
     if (wait_s := job.started + JOB_SHOWN_AFTER_S - time.monotonic()) > 0:
         return ui.again_in(wait_s)
     ui.surface.fill((200, 200, 200), special_flags=pygame.BLEND_RGB_MULT)
@@ -71,12 +70,12 @@ def _job(ui: Ui, window: Box, job: "Task") -> None:
     ui.label(box, job.label, BODY + 2, "centre")
 
 
-def _marks(app: "App") -> None:
-    ui, controls, now = app.ui, app.controls, time.monotonic()
-    if controls.switches:
+def _marks(app: App, ui: Ui, controls: Controls) -> None:
+    now = time.monotonic()
+    if app.switches:
         controls.scanner.see(ui.targets)
         _ring(ui, controls.scanner.lit)
-        if controls.switches == 1:
+        if app.switches == 1:
             ui.again_in(controls.scanner.due_at(app.preferences.scan_s) - now)
     if controls.shows_focus and (focused := controls.focus.among(ui.targets)):
         _ring(ui, [focused])

@@ -2,17 +2,20 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+import pygame
+
+from inkpad.app.kit.theme import WINDOW
+from inkpad.app.launcher import icon_picture
+from inkpad.app.preferences import load_preferences
+from inkpad.app.screens.home import HomeScreen
+from inkpad.app.screens.opening import open_file
+from inkpad.app.window import Window
 from inkpad.errors import SettingError
-
-if TYPE_CHECKING:
-    import pygame
-
-    from inkpad.app.window import App
+from inkpad.hand.store import Store
 
 SDL_SETTINGS = {
-    "PYGAME_HIDE_SUPPORT_PROMPT": "1",
     "SDL_WINDOWS_DPI_AWARENESS": "permonitorv2",
     "SDL_TOUCH_MOUSE_EVENTS": "0",  # Fingers are read one by one, so that a palm can be told apart.
     "SDL_MOUSE_FOCUS_CLICKTHROUGH": "1",
@@ -24,16 +27,11 @@ DESKTOP_SHARE = 0.8
 SMALLEST_WINDOW = (800, 450)
 
 
-def open_window(title: str = "inkpad", *, full_screen: bool = False) -> "pygame.Window":
+def open_window(title: str = "inkpad", *, full_screen: bool = False) -> pygame.Window:
     if os.environ.get("WAYLAND_DISPLAY") or not os.environ.get("DISPLAY"):  # Only X11 is sure to have a plain buffer.
         os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "1")
     for name, value in SDL_SETTINGS.items():
         os.environ.setdefault(name, value)
-    import pygame
-
-    from inkpad.app.kit.theme import WINDOW
-    from inkpad.app.launcher import icon_picture
-
     try:
         pygame.display.init()
         if pygame.display.get_driver() in ("offscreen", "dummy") and "SDL_VIDEODRIVER" not in os.environ:
@@ -52,15 +50,8 @@ def open_window(title: str = "inkpad", *, full_screen: bool = False) -> "pygame.
     return window
 
 
-def open_app(path: Path | None = None, **pen: Any) -> "App":
-    window = open_window()
-    from inkpad.app.preferences import load_preferences
-    from inkpad.app.screens.home import HomeScreen
-    from inkpad.app.screens.opening import open_file
-    from inkpad.app.window import App
-    from inkpad.hand.store import Store
-
-    app = App(window, Store(), load_preferences(), **pen)
+def open_app(path: Path | None = None, **pen: Any) -> Window:
+    app = Window(open_window(), Store(), load_preferences(), **pen)
     app.open_file = lambda path: open_file(app, path)
     app.show(HomeScreen(app))
     if path:

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from inkpad.cli import commands
+from inkpad.cli.advice import explain
 from inkpad.cli.backend_option import backend_option
 from inkpad.errors import InkpadError
 
@@ -26,7 +27,7 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except InkpadError as error:
-            raise click.ClickException(str(error)) from error
+            raise click.ClickException(explain(error)) from error
 
 
 @click.group(cls=_Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})

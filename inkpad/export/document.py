@@ -37,7 +37,7 @@ class Finish:
         if self.backdrop not in ("white", "textured", "transparent"):
             raise SettingError(f"the backdrop must be white, textured or transparent, not {self.backdrop!r}")
         if self.backdrop != "white" and suffix != ".png" and not self.raster:
-            raise SettingError(f"a {self.backdrop} backdrop is made of pixels; save a .png, or add --raster")
+            raise SettingError(f"a {self.backdrop} backdrop is made of pixels; save a .png, or a raster PDF or SVG")
         check_range("the dpi", self.dpi, 30, 2400)
         return suffix
 

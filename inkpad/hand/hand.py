@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from inkpad.errors import FileError, HandError, InkError, InkpadError
+from inkpad.errors import FileError, FrozenHandError, HandError, InkError, InkpadError, WhichHandError
 from inkpad.export.document import Document
 from inkpad.hand.enrolment import Learner, Report, add_samples, style_key
 from inkpad.hand.record import MOST_BYTES, Record, Session, pack, unpack
@@ -66,7 +66,7 @@ class Hand:
         store, models = store or Store(), current_models()
         if name is None:
             if len(own := store.names()) > 1:
-                raise HandError(f"there are {len(own)} hands; choose one with --hand (`inkpad hands` lists them)")
+                raise WhichHandError(f"there are {len(own)} hands, and none was named")
             name = own[0] if own else DEFAULT_DEMO
         name = store.require(name)
         record = store.read(name, style_key(models))
@@ -306,6 +306,4 @@ class Hand:
 
 def _refuse_frozen(name: str, record: Record) -> None:
     if record.frozen:
-        raise HandError(
-            f"{name!r} is frozen; unfreeze it under My handwriting in the app, or with `inkpad hands unfreeze`"
-        )
+        raise FrozenHandError(f"{name!r} is frozen")

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from inkpad.errors import InkError
+from inkpad.errors import InkError, UnlabelledError
 from inkpad.ink.ink import Sample
 from inkpad.ink.reading import read_samples
 from inkpad.runtime.models import current_models
@@ -25,8 +25,6 @@ def gather(sources: Sequence[PathLike | Sample], text: str | None) -> list[Sampl
     for source in sources:
         found = [source] if isinstance(source, Sample) else read_samples(source, text)
         if not all(sample.text.strip() for sample in found):
-            raise InkError(
-                f"{'a sample' if isinstance(source, Sample) else source} does not say what it reads; add --text"
-            )
+            raise UnlabelledError(f"{'a sample' if isinstance(source, Sample) else source} does not say what it reads")
         samples += found
     return samples

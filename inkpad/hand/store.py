@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from itertools import chain, count
 from pathlib import Path
 
-from inkpad.errors import HandError
+from inkpad.errors import HandError, NoSuchHandError
 from inkpad.hand.record import MOST_BYTES, Record, pack, unpack
 from inkpad.runtime.models import shipped_folder
 from inkpad.storage import files
@@ -56,7 +56,7 @@ class Store:
 
     def require(self, name: str) -> str:
         if (found := self.find(name)) is None:
-            raise HandError(f"there is no hand called {name!r}; `inkpad hands` lists them")
+            raise NoSuchHandError(f"there is no hand called {name!r}")
         return found
 
     def require_free(self, name: str) -> str:

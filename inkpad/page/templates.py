@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from inkpad.errors import FileError, SettingError
+from inkpad.errors import FileError, NoSuchTemplateError, SettingError
 from inkpad.page.artwork import Artwork
 from inkpad.page.settings import Align, Page, paper_size
 from inkpad.storage import files
@@ -167,7 +167,7 @@ def template_file(name: files.PathLike) -> Path:
         return Path(name)
     if found := template_files().get(str(name).strip().lower().replace(" ", "-").replace("_", "-")):
         return found
-    raise SettingError(f"there is no template called {str(name)!r}; `inkpad templates` lists them")
+    raise NoSuchTemplateError(f"there is no template called {str(name)!r}")
 
 
 def load_template(name: files.PathLike) -> Template:

@@ -15,7 +15,7 @@ from pypdf import PageObject, PdfReader, PdfWriter
 from pypdf.errors import PyPdfError
 from pypdf.generic import NameObject, RectangleObject, StreamObject
 
-from inkpad.errors import FileError, SettingError
+from inkpad.errors import FileError, OutOfReachError, SettingError
 from inkpad.ink.ink import Array
 from inkpad.page.imposing import MARK_GAP_MM, MARK_MM
 from inkpad.page.printed import Place
@@ -125,9 +125,9 @@ def _check_margins(page: Any, place: Place, size_mm: Array, margin: float, numbe
     page.close()
     corners = place.apply(np.reshape(boxes, (-1, 2))) * MM_PER_POINT
     if boxes and margin and (nearest := min(corners.min(), (size_mm - corners).min())) < margin:
-        raise SettingError(
+        raise OutOfReachError(
             f"writing on page {number + 1} is {max(nearest, 0):.1f} mm from the edge, and the printer cannot reach the "
-            f"last {margin:g} mm; widen the margins, or if it is borderless run `inkpad printer set --margin 0`"
+            f"last {margin:g} mm"
         )
 
 

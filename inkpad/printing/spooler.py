@@ -11,7 +11,7 @@ from typing import Literal
 
 import click
 
-from inkpad.errors import InkpadError
+from inkpad.errors import PrintError
 from inkpad.page.settings import check_range
 from inkpad.printing.preflight import Pass, is_two_sided, prepare
 from inkpad.printing.setups import Setup, load_setup
@@ -23,10 +23,6 @@ WENT_WRONG = re.compile(r"abort|cancel|job-stopped|error")
 TURN_OVER = "When they are out, put the stack back in the tray, in order, to print on its blank side."
 
 JobState = Literal["waiting", "finished", "failed"]
-
-
-class PrintError(InkpadError):
-    """A printer that is missing, or that refuses a job."""
 
 
 def can_print() -> bool:

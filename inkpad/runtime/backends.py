@@ -4,6 +4,7 @@ import os
 import threading
 import time
 from contextlib import suppress
+from typing import ClassVar
 
 import numpy as np
 
@@ -20,16 +21,18 @@ PATIENCE_S = 3.0
 
 def checked_choice(name: str) -> str:
     if (choice := name.strip().lower() or "auto") not in CHOICES:
-        raise SettingError(f"there is no back end {name!r}; set --backend or {VARIABLE} to one of {', '.join(CHOICES)}")
+        raise SettingError(f"there is no back end {name!r}; use one of {', '.join(CHOICES)}")
     return choice
 
 
 def chosen_backend() -> str:
-    return checked_choice(os.environ.get(VARIABLE, ""))
+    return Backends.asked_for or checked_choice(os.environ.get(VARIABLE, ""))
 
 
 class Backends:
     """One graph on each back end that can run it. Any thread may call it."""
+
+    asked_for: ClassVar[str] = ""  # By `use_backend`, in place of the environment's choice.
 
     def __init__(self, graph: bytes, cpu: Session) -> None:
         self.cpu, self._graph = cpu, graph

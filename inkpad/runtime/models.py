@@ -12,12 +12,11 @@ import numpy as np
 
 from inkpad.errors import ModelError
 from inkpad.ink.ink import Array
-from inkpad.runtime.backends import GPU_BACKENDS, VARIABLE, Backends, checked_choice, chosen_backend
+from inkpad.runtime.backends import GPU_BACKENDS, Backends, checked_choice, chosen_backend
 from inkpad.runtime.sessions import REINSTALL, Session, load_onnxruntime
 
-# These make styles, so their fingerprint keys the stored ones. Any other graph is read when it is first run.
-GRAPHS = ("aligner", "reader", "encoder", "characters", "generator")
-FILES = (*(f"{name}.onnx" for name in GRAPHS), "letters.npz")
+# A folder of your own must hold these. Any other model that it lacks is the shipped one.
+FILES = ("aligner.onnx", "reader.onnx", "encoder.onnx", "characters.onnx", "generator.onnx", "letters.npz")
 ACCELERATED = "generator"
 
 
@@ -32,8 +31,12 @@ class Models:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._files = {name: _read(folder / name) for name in FILES}
-        self.fingerprint = hashlib.sha256(b"".join(self._files.values())).hexdigest()[:16]
+        found = {path.name: path for own in (shipped_folder(), folder) for path in own.glob("*.onnx")}
+        self.paths = dict(sorted((found | {name: folder / name for name in FILES}).items()))
+        digest = hashlib.sha256()
+        for path in self.paths.values():
+            digest.update(_read(path))
+        self.fingerprint = digest.hexdigest()[:16]  # It keys stored styles, so a change to any model renews them.
         self._sessions: dict[str, Session] = {}
         self._backends: Backends | None = None
         self._preparing = threading.RLock()
@@ -42,7 +45,7 @@ class Models:
     def letters(self) -> dict[str, Array]:
         """The allographs and the zones of each character."""
         try:
-            return dict(np.load(io.BytesIO(self._files["letters.npz"])))
+            return dict(np.load(io.BytesIO(_read(self.paths["letters.npz"]))))
         except (ValueError, EOFError, zipfile.BadZipFile) as error:
             raise ModelError(f"the model {self.folder / 'letters.npz'} is damaged; install inkpad again") from error
 
@@ -51,7 +54,7 @@ class Models:
         """The generator. The other graphs run once for a hand, not once for a letter, and stay on the CPU."""
         with self._preparing:
             if self._backends is None:
-                self._backends = Backends(self._files[f"{ACCELERATED}.onnx"], self.session(ACCELERATED))
+                self._backends = Backends(_read(self.paths[f"{ACCELERATED}.onnx"]), self.session(ACCELERATED))
             return self._backends
 
     def run(self, graph: str, **inputs: Array) -> list[Array]:
@@ -69,10 +72,7 @@ class Models:
         return self._sessions[graph]
 
     def _prepare(self, name: str) -> Session:
-        path = self.folder / name
-        if name not in self._files and not path.exists():
-            path = shipped_folder() / name  # A folder of your own need hold only `FILES`.
-        content = self._files[name] if name in self._files else _read(path)
+        content = _read(path := self.paths.get(name, self.folder / name))
         try:
             load_onnxruntime()
         except (ImportError, AttributeError) as error:
@@ -99,15 +99,16 @@ def current_models() -> Models:
 
 
 def use_backend(name: str) -> None:
-    """Write with "auto", "tensorrt", "cuda" or "cpu" from now on, in this process and those that it starts.
+    """Write with "auto", "tensorrt", "cuda" or "cpu" from now on, in this process.
 
     A GPU back end is made ready now, which may mean building an engine. If it cannot run, nothing changes.
     """
     if (choice := checked_choice(name)) in GPU_BACKENDS:
         current_models().backends.open(choice)
-    os.environ[VARIABLE] = choice
+    Backends.asked_for = choice
 
 
 def prepare_backend() -> None:
     """Make ready a GPU back end that the environment names, so that no later word waits for it or fails."""
-    use_backend(chosen_backend())
+    if (choice := chosen_backend()) in GPU_BACKENDS:
+        current_models().backends.open(choice)

@@ -5,7 +5,7 @@ import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from inkpad.errors import InkError
+from inkpad.errors import InkError, UnlabelledError
 from inkpad.ink.ink import Sample
 from inkpad.runtime.models import Models
 from inkpad.scan.framing import flatten
@@ -110,7 +110,7 @@ def _trace_picture(picture: Picture, transcript: str | None, models: Models, pro
     progress(picture.name, 0.1)
     page = read_page(picture, models)
     if not (text := prompts or transcript or "").strip():
-        raise InkError(f"{page.name} needs a transcript; add --transcript FILE or --text, or drop it on the app")
+        raise UnlabelledError(f"{page.name} needs a transcript")
     (page, found), samples = _fitted(page, picture, text, models), []
     for number, (line, words) in enumerate(zip(page.lines, found, strict=True)):
         progress(page.name, READING_SHARE + (1 - READING_SHARE) * number / len(page.lines))

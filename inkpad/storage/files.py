@@ -15,7 +15,7 @@ from typing import IO, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from inkpad.errors import FileError
+from inkpad.errors import FileError, NameTakenError
 
 PathLike = str | os.PathLike[str]
 
@@ -142,7 +142,7 @@ def refuse_to_replace(path: Path, overwrite: bool) -> None:
     if not path.is_file():
         raise FileError(f"cannot save {path}: it is a folder or a device")
     if not overwrite and path.stat().st_size:
-        raise FileError(f"{path} exists; choose another name, or replace it with --force (overwrite=True in Python)")
+        raise NameTakenError(f"{path} exists")
 
 
 def sync_folder(folder: Path) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from inkpad import seeding
-from inkpad.errors import TextError
+from inkpad.errors import UnwritableError
 from inkpad.glyphs import codec
 from inkpad.glyphs.codec import Shapes
 from inkpad.ink import geometry
@@ -44,11 +44,7 @@ def check_writable(text: str, style: Style) -> None:
             for c in bad[:MOST_NAMED]
         ]
         more = f" and {len(bad) - MOST_NAMED} more" if len(bad) > MOST_NAMED else ""
-        them = "them" if bad[1:] else "it"
-        raise TextError(
-            f"cannot write {', '.join(named)}{more}; "
-            f"remove {them}, or teach {them} under My handwriting in the app or with `inkpad teach`"
-        )
+        raise UnwritableError(f"cannot write {', '.join(named)}{more}")
 
 
 def unevenness(neatness: float) -> float:

@@ -9,7 +9,7 @@ from importlib import metadata
 from inkpad.errors import InkpadError
 from inkpad.hand.store import Store
 from inkpad.runtime.backends import GPU_BACKENDS, chosen_backend
-from inkpad.runtime.models import current_models, shipped_folder
+from inkpad.runtime.models import current_models
 from inkpad.runtime.sessions import REINSTALL, cpu_threads
 from inkpad.tablet.devices import survey
 
@@ -54,7 +54,7 @@ def _packages() -> Iterator[Finding]:
 def _models() -> Iterator[Finding]:
     models = current_models()
     yield Finding(f"{models.folder}, fingerprint {models.fingerprint}")
-    graphs = sorted({path.stem for folder in (models.folder, shipped_folder()) for path in folder.glob("*.onnx")})
+    graphs = [path.stem for path in models.paths.values() if path.suffix == ".onnx"]
     for graph in graphs:
         models.session(graph)
     _ = models.letters

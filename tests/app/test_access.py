@@ -25,10 +25,10 @@ def test_focus_shows_and_arrows_move_it(drive):
     before = driver.pixels()
     driver.key("right")
     driver.key("right")
-    assert driver.app.controls.focus.key == "Write a card"
+    assert driver.focused == "Write a card"
     assert (driver.pixels() != before).any()
     driver.key("down")
-    assert driver.app.controls.focus.key == "Rest here to click by resting"
+    assert driver.focused == "Rest here to click by resting"
 
 
 @pytest.mark.parametrize("switch", ["space", "return", "click", "joystick"])
@@ -121,3 +121,10 @@ def test_damaged_preferences_do_not_stop_the_app(home):
     home.mkdir()
     (home / "preferences.json").write_text('{"scale": 99')
     assert load_preferences() == Preferences()
+
+
+def test_focus_stays_on_a_button_whose_words_change(mine, drive):
+    driver = drive()
+    driver.click("My handwriting")
+    driver.tab_to("Freeze as it is")
+    assert driver.focused == "Unfreeze"

@@ -44,7 +44,7 @@ def test_a_replayed_pen_becomes_a_hand_that_types_a_pdf(driver):
 
     hand = Hand.load("Gran")
     ink, drawn = hand.samples[-1].ink, np.ptp(np.concatenate(strokes), axis=0)
-    assert np.ptp(ink.xy, axis=0) == pytest.approx(drawn * TABLET_MM[0] / driver.app.size[0], rel=0.03)
+    assert np.ptp(ink.xy, axis=0) == pytest.approx(drawn * TABLET_MM[0] / driver.app.ui.size[0], rel=0.03)
     assert np.median(np.diff(ink.channels["T"])) == pytest.approx(10)
     assert driver.app.screen.editor.draft.hand.name == "Gran"
     assert saved_text() == ["Happy", "birthday!", "With", "love"]

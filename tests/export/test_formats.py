@@ -97,7 +97,7 @@ def test_several_pages(pages):
 
 def test_a_file_is_replaced_only_when_asked(pages):
     Path("old-2.svg").write_text("precious")
-    with pytest.raises(FileError, match="--force"):
+    with pytest.raises(FileError, match="exists"):
         pages.save("old.svg")
     assert [path.read_text() for path in Path().glob("old*")] == ["precious"]
     pages.save("old.svg", overwrite=True)

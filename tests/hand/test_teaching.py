@@ -44,7 +44,7 @@ def inkml(path, *samples):
 
 
 def test_a_taught_sign_keeps_every_stroke_and_varies(mine):
-    with pytest.raises(TextError, match="inkpad teach"):
+    with pytest.raises(TextError, match="cannot write"):
         mine.write("☀")
     teach(mine, "☀\ufe0f", [sun()])
     hand = Hand.load("mine")

@@ -137,7 +137,7 @@ def test_backdrops():
     clear = np.asarray(Image.open(document.save("a.png", backdrop="transparent")[0]))
     assert clear[0, 0, 3] == 0 and (clear[clear[..., 3] > 0][:, :3] == (0, 128, 128)).all()
     assert 0.5 < np.asarray(Image.open(document.save("b.png", backdrop="textured")[0]))[-50:, :, 1].std() < 5
-    with pytest.raises(SettingError, match="--raster"):
+    with pytest.raises(SettingError, match="raster"):
         document.save("a.pdf", backdrop="textured")
 
 

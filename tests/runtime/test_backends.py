@@ -296,15 +296,17 @@ def test_an_unknown_back_end_is_named(monkeypatch):
         ink()
 
 
-def test_other_graphs_are_read_late_and_leave_the_fingerprint_alone(tmp_path):
+@pytest.mark.parametrize("model", sorted(path.name for path in shipped_folder().glob("*.onnx")))
+def test_a_change_to_any_model_changes_the_fingerprint(tmp_path, model):
     folder = shutil.copytree(shipped_folder(), tmp_path / "models", ignore=shutil.ignore_patterns("hands"))
-    own = Models(folder)
-    shutil.copy(folder / "reader.onnx", folder / "later.onnx")
-    inputs = probe.made_up_inputs(own.session("reader"), 3)
-    assert np.array_equal(own.run("later", **inputs)[0], own.run("reader", **inputs)[0])
     assert Models(folder).fingerprint == current_models().fingerprint
+    (folder / model).write_bytes((folder / model).read_bytes() + b" ")
+    assert Models(folder).fingerprint != current_models().fingerprint
+
+
+def test_a_missing_model_is_named():
     with pytest.raises(ModelError, match=r"missing\.onnx"):
-        own.run("missing")
+        current_models().run("missing")
 
 
 def test_doctor_names_the_back_end_in_use_and_why_others_are_not(gpu, monkeypatch, run):

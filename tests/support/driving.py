@@ -12,8 +12,8 @@ import pygame
 
 from fake_tablets import evemu, frames_of
 from inkpad import Hand, Page
-from inkpad.app.input.pen import Pen
 from inkpad.app.kit.writing_box import FIRST_BASELINE
+from inkpad.app.tablet_pen import TabletPen
 
 PATIENCE_S = 30
 TABLET_MM = np.array([200, 125])
@@ -50,7 +50,16 @@ class Driver:
 
     @property
     def keys(self):
-        return [target.key for target in self.app.ui.targets]
+        """What each target is called. A second of the same name is "Name 2"."""
+        names = [target.name for target in self.app.ui.targets]
+        return [f"{name} {n + 1}" if (n := names[:at].count(name)) else name for at, name in enumerate(names)]
+
+    def name_of(self, key):
+        return next((name for name, own in zip(self.keys, self.app.ui.targets, strict=True) if own.key == key), "")
+
+    @property
+    def focused(self):
+        return self.name_of(self.app.controls.focus.key)
 
     def until(self, condition):
         deadline = time.monotonic() + PATIENCE_S
@@ -112,9 +121,9 @@ class Driver:
         for key in keys:
             for _ in range(len(self.keys) + 1):
                 self.key("tab")
-                if self.app.controls.focus.key == key:
+                if self.focused == key:
                     break
-            assert self.app.controls.focus.key == key, self.keys
+            assert self.focused == key, self.keys
             self.key("return")
 
     def scan_to(self, *keys):
@@ -124,9 +133,9 @@ class Driver:
             self.target(key)
             for _ in range(20):
                 for _ in range(100):
-                    if key in (lit := [target.key for target in controls.scanner.lit]):
+                    if key in (lit := [self.name_of(target.key) for target in controls.scanner.lit]):
                         break
-                    if controls.switches == 2:
+                    if self.app.switches == 2:
                         self.key("space", " ")
                     else:
                         moved_at = controls.scanner.moved_at
@@ -137,7 +146,7 @@ class Driver:
             assert lit == [key]
 
     def press_switch(self):
-        self.key("return") if self.app.controls.switches == 2 else self.key("space", " ")
+        self.key("return") if self.app.switches == 2 else self.key("space", " ")
 
     def drop(self, path):
         self.post(pygame.DROPFILE, file=str(path))
@@ -165,13 +174,13 @@ class Driver:
 
     def recording(self, strokes, unplugged=False):
         """A file in which a tablet writes strokes that are given in the window's points."""
-        size = np.array(self.app.size)
+        size = np.array(self.app.ui.size)
         frames = frames_of([(stroke - size / 2) / (size / TABLET_MM).max() + TABLET_MM / 2 for stroke in strokes])
         (path := Path("pen.evemu")).write_text(evemu(frames[:-6] if unplugged else frames))
         return path
 
     def replay(self, strokes, unplugged=False):
-        self.app.pen = Pen(self.app.wake, replay=self.recording(strokes, unplugged), real_time=False)
+        self.app.pen = TabletPen(self.app.wake, replay=self.recording(strokes, unplugged), real_time=False)
         with self.app.pen.stream as stream:
             assert stream.finished.wait(PATIENCE_S)
         self.settle()
@@ -184,7 +193,7 @@ class Driver:
 
     def overlaps(self):
         """Pairs of targets that cover each other, and targets that leave the window or are too small to hit."""
-        window, found = pygame.FRect(0, 0, *self.app.size), []
+        window, found = pygame.FRect(0, 0, *self.app.ui.size), []
         rects = {t.key: pygame.FRect(t.box.x, t.box.y, t.box.width, t.box.height) for t in self.app.ui.targets}
         found += [
             key for key, rect in rects.items() if not window.contains(rect) or min(rect.size) * self.app.ui.unit < 40

@@ -3,7 +3,6 @@
 import math
 import time
 from collections.abc import Hashable
-from typing import TYPE_CHECKING
 
 import pygame
 
@@ -12,12 +11,10 @@ from inkpad.app.input.focus import Focus
 from inkpad.app.input.pointer import Pointer
 from inkpad.app.input.scanning import Scanner
 from inkpad.app.input.touch import Touches
-from inkpad.app.kit.ui import Action, Target
+from inkpad.app.kit.ui import Action, Target, Ui
+from inkpad.app.shell import App
 from inkpad.tablet.resampling import Resampler
 from inkpad.tablet.samples import PenSample
-
-if TYPE_CHECKING:
-    from inkpad.app.window import App
 
 ARROWS = {pygame.K_LEFT: (-1, 0), pygame.K_RIGHT: (1, 0), pygame.K_UP: (0, -1), pygame.K_DOWN: (0, 1)}
 ENTER = (pygame.K_RETURN, pygame.K_KP_ENTER)
@@ -30,11 +27,10 @@ _FINGERS = (pygame.FINGERDOWN, pygame.FINGERMOTION, pygame.FINGERUP)
 
 
 class Controls:
-    def __init__(self, app: "App") -> None:
-        self.app, self.ui = app, app.ui
-        self.focus, self.scanner, self.pointer = Focus(), Scanner(), Pointer(app.ui, self._click)
+    def __init__(self, app: App, ui: Ui) -> None:
+        self.app, self.ui = app, ui
+        self.focus, self.scanner, self.pointer = Focus(), Scanner(), Pointer(ui, self._click)
         self.shows_focus = False  # Only while the keyboard is what moves it.
-        self.trying_switch = False  # Scanning for someone who has not yet turned it on.
         self._touches, self._resampler = Touches(), Resampler()
         self._pressed_at: dict[Hashable, float] = {}
         self._keys_down: set[int] = set()
@@ -42,16 +38,12 @@ class Controls:
         self._mouse_used_at = -math.inf
         self._joysticks: dict[int, pygame.joystick.JoystickType] = {}
 
-    @property
-    def switches(self) -> int:
-        return self.app.preferences.switches or self.trying_switch
-
     def new_screen(self) -> None:
         self.focus, self.ui.composing = Focus(), ""
         self.scanner.restart(time.monotonic())
         self.pointer.cancel()
 
-    def handle(self, event: pygame.Event, now: float) -> None:
+    def handle(self, event: pygame.Event, now: float, points_per_window_unit: float) -> None:
         if event.type == pygame.KEYDOWN:
             self._key(event, now)
         elif event.type == pygame.KEYUP:
@@ -64,7 +56,7 @@ class Controls:
         elif event.type == pygame.TEXTEDITING:
             self.ui.composing, self._drops_text = event.text, False
         elif event.type in _MOUSE:
-            self._mouse(event, now)
+            self._mouse(event, now, points_per_window_unit)
         elif event.type in _FINGERS:
             self._finger(event, now)
         elif event.type == pygame.MOUSEWHEEL:
@@ -78,7 +70,7 @@ class Controls:
 
     def tick(self, now: float) -> None:
         """Move what moves with time."""
-        if self.switches == 1 and now >= self.scanner.due_at(self.app.preferences.scan_s):
+        if self.app.switches == 1 and now >= self.scanner.due_at(self.app.preferences.scan_s):
             self.scanner.advance(now)
         self.pointer.dwell(self.app.preferences.dwell_s, now)
 
@@ -89,7 +81,7 @@ class Controls:
         return False
 
     def _click(self, target: Target, action: Action) -> None:
-        self.shows_focus = self.trying_switch = False
+        self.shows_focus = self.app.trying_switch = False
         if not self._repeated(target.key, time.monotonic()):
             self.focus.key = target.key if target.typing else ""
             self.app.act(action)
@@ -98,9 +90,9 @@ class Controls:
         """Of two switches, the first moves on and the second chooses."""
         if self._repeated(("switch", number), now):
             return
-        if not self.switches:
+        if not self.app.switches:
             self.app.screen.unclaimed_switch()
-        elif self.switches == 2 and number == 0:
+        elif self.app.switches == 2 and number == 0:
             self.scanner.advance(now)
         elif target := self.scanner.choose(now):
             self.app.act(target.press)
@@ -110,7 +102,7 @@ class Controls:
         self._keys_down.add(key)
         focused = self.focus.among(self.ui.targets)
         typing = focused.typing if focused else screen.typing
-        is_switch = key in SWITCH_KEYS and (self.switches or not (focused or typing))
+        is_switch = key in SWITCH_KEYS and (self.app.switches or not (focused or typing))
         # A key's text follows it as an event of its own.
         self._drops_text = True
         if is_switch:
@@ -120,7 +112,7 @@ class Controls:
         )
         if (held and (presses or self.app.preferences.repeat_s)) or self._repeated(key, now):
             return
-        self._drops_text, self.trying_switch = presses, False
+        self._drops_text, self.app.trying_switch = presses, False
         if self.ui.composing:
             return
         if key == pygame.K_ESCAPE:
@@ -151,8 +143,8 @@ class Controls:
             self.focus.key = ""
             self.app.act(lambda: typing.insert(text))
 
-    def _mouse(self, event: pygame.Event, now: float) -> None:
-        x, y = (side * self.app.points_per_window_unit for side in event.pos)
+    def _mouse(self, event: pygame.Event, now: float, points_per_window_unit: float) -> None:
+        x, y = (side * points_per_window_unit for side in event.pos)
         if event.type == pygame.MOUSEMOTION:
             self.app.pen.sighted(x, y)
             if self.pointer.place:  # The first only says where the pointer lay when the window opened.
@@ -169,19 +161,19 @@ class Controls:
     def _clicks_as_switch(self, button: int, now: float) -> bool:
         if self.app.pen.in_use:
             return False
-        if self.switches:
+        if self.app.switches:
             return button != pygame.BUTTON_LEFT or now - self._mouse_used_at > POINTER_IDLE_S
         return self._mouse_used_at == -math.inf and not (self.pointer.target or self.ui.writing)
 
     def _finger(self, event: pygame.Event, now: float) -> None:
-        touches, finger, (width, height) = self._touches, event.finger_id, self.app.size
+        touches, finger, (width, height) = self._touches, event.finger_id, self.ui.size
         place = (event.x * width, event.y * height)
         if event.type == pygame.FINGERDOWN:
             touches.land(finger, place, now)
             if touches.leader == finger:
                 self.pointer.lift()
-            if touches.palm:
-                self.app.palm(PALM)
+            if touches.palm and not self.pointer.writing:  # A notice would move the paper under the finger.
+                self.app.warn(PALM)
         touches.move(finger, place)
         lifts = event.type == pygame.FINGERUP
         if touches.leader == finger and not self.app.pen.in_use:

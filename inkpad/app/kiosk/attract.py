@@ -1,30 +1,24 @@
 """Between visitors, and when one may have gone."""
 
-import math
 import time
-from typing import TYPE_CHECKING
 
 from inkpad.app.kiosk import staff, study, visit
 from inkpad.app.kiosk.code import CODE_KEYS
+from inkpad.app.kiosk.window import KioskApp, KioskScreen
 from inkpad.app.kit.box import Box
-from inkpad.app.kit.theme import CONTROL, HEADING, LARGE, MARGIN
+from inkpad.app.kit.theme import HEADING, LARGE, MARGIN
 from inkpad.app.kit.ui import Action, Ui
-from inkpad.app.screen import Screen
 from inkpad.app.screens import ease
 from inkpad.app.screens.dialogs import Ask
 from inkpad.hand.hand import Hand
 
-if TYPE_CHECKING:
-    from inkpad.app.kiosk.window import KioskApp
-
 TURN_S = 7.0  # For each demo hand.
 
 
-class AttractScreen(Screen):
+class AttractScreen(KioskScreen):
     has_header = False
-    app: "KioskApp"
 
-    def __init__(self, app: "KioskApp") -> None:
+    def __init__(self, app: KioskApp) -> None:
         super().__init__(app)
         self.opened, self.demos = time.monotonic(), app.store.demo_names()
 
@@ -60,7 +54,7 @@ class AttractScreen(Screen):
         ease.try_switch(self.app)
 
 
-def ask_code(app: "KioskApp") -> None:
+def ask_code(app: KioskApp) -> None:
     def answer(code: str) -> None:
         if claimed := app.kiosk.claim(code):
             app.show(visit.HandScreen(app, claimed))
@@ -68,26 +62,3 @@ def ask_code(app: "KioskApp") -> None:
             app.show(study.ReturnScreen(app, code))
 
     app.show(Ask(app, app.text("have_code"), app.text("enter_code"), answer, longest=20, keys=CODE_KEYS))
-
-
-class AwayScreen(Screen):
-    """It covers the visitor's work."""
-
-    has_header = False
-    app: "KioskApp"
-
-    def __init__(self, app: "KioskApp", deadline: float) -> None:
-        super().__init__(app)
-        self.deadline = deadline
-
-    def build(self, ui: Ui, area: Box) -> None:
-        app, box = self.app, area.middle(760, 320)
-        stay = app.text("continue")
-        ui.text(box.cut_top(80), app.text("away_title"), HEADING + 6, align="centre", bold=True)
-        ui.buttons(
-            box.cut_bottom(CONTROL + 30), (stay, app.back), (app.text("new_visitor"), app.end_visit), primary=stay
-        )
-        ui.text(
-            box, app.text("away", seconds=max(0, math.ceil(self.deadline - time.monotonic()))), LARGE, align="centre"
-        )
-        ui.again_in(0.25)

@@ -1,24 +1,17 @@
 """Showing a claim code, and erasing what is kept under one."""
 
-from typing import TYPE_CHECKING
-
+from inkpad.app.kiosk.window import KioskApp, KioskScreen
 from inkpad.app.kit.box import Box
 from inkpad.app.kit.theme import BODY, CONTROL, MARGIN
 from inkpad.app.kit.ui import Action, Ui
-from inkpad.app.screen import Screen
 from inkpad.app.screens.dialogs import confirm
 from inkpad.workflows.kiosk.codes import SYMBOLS
-
-if TYPE_CHECKING:
-    from inkpad.app.kiosk.window import KioskApp
 
 CODE_KEYS = (SYMBOLS[:7], SYMBOLS[7:14], SYMBOLS[14:])
 
 
-class CodeScreen(Screen):
-    app: "KioskApp"
-
-    def __init__(self, app: "KioskApp", code: str, advice: str = "code_advice", then: Action | None = None) -> None:
+class CodeScreen(KioskScreen):
+    def __init__(self, app: KioskApp, code: str, advice: str = "code_advice", then: Action | None = None) -> None:
         super().__init__(app)
         self.title, self.code, self.advice, self.then = app.text("your_code"), code, advice, then
         self.may_print = bool(app.kiosk.settings.prints_per_visit)
@@ -26,7 +19,7 @@ class CodeScreen(Screen):
     def build(self, ui: Ui, area: Box) -> None:
         text, box = self.app.text, area.middle(900, 400)
         slip = [(text("print_slip"), self._print)] if self.may_print else []
-        ui.buttons(box.cut_bottom(CONTROL + 12), *slip, (text("code_noted"), self._noted), primary=text("code_noted"))
+        ui.buttons(box.cut_bottom(CONTROL + 12), *slip, (text("code_noted"), self._noted), primary=-1)
         ui.panel(plate := box.cut_top(box.height * 0.55))
         ui.text(plate.inset(MARGIN, 0), self.code, 80, align="centre", bold=True)
         ui.text(box, text(self.advice), BODY + 2, align="centre")
@@ -48,7 +41,7 @@ class CodeScreen(Screen):
         self.app.work(self.app.text("working"), lambda: self.app.kiosk.print_slip(self.code, self.advice), printed)
 
 
-def confirm_erase(app: "KioskApp", code: str) -> None:
+def confirm_erase(app: KioskApp, code: str) -> None:
     def erase() -> None:
         app.kiosk.erase(code)
         app.end_visit(app.text("erased"))

@@ -2,13 +2,12 @@
 
 from collections import Counter
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from inkpad.app.kiosk.code import CODE_KEYS
+from inkpad.app.kiosk.window import KioskApp, KioskScreen
 from inkpad.app.kit.box import Box
 from inkpad.app.kit.theme import MARGIN, SMALL
 from inkpad.app.kit.ui import Ui
-from inkpad.app.screen import Screen
 from inkpad.app.screens.dialogs import Ask, confirm
 from inkpad.app.screens.file_browser import save_somewhere
 from inkpad.app.screens.hands.tablet import TabletScreen
@@ -17,13 +16,10 @@ from inkpad.hand.store import SUFFIX
 from inkpad.workflows.kiosk.kiosk import Refusal
 from inkpad.workflows.kiosk.ledger import EVENTS
 
-if TYPE_CHECKING:
-    from inkpad.app.kiosk.window import KioskApp
-
 PIN_KEYS = ("123", "456", "7890")
 
 
-def ask_pin(app: "KioskApp") -> None:
+def ask_pin(app: KioskApp) -> None:
     def answer(pin: str) -> None:
         if not app.kiosk.admits_staff(pin):
             asking.buffer.select_all()
@@ -36,9 +32,8 @@ def ask_pin(app: "KioskApp") -> None:
     )
 
 
-class StaffScreen(Screen):
+class StaffScreen(KioskScreen):
     title = "Staff"
-    app: "KioskApp"
 
     def build(self, ui: Ui, area: Box) -> None:
         app, ledger, area = self.app, self.app.kiosk.ledger, area.middle(1000, 560)

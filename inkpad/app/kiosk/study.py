@@ -1,23 +1,18 @@
 """Taking part in a study."""
 
-from typing import TYPE_CHECKING
-
 from inkpad.app.kiosk.code import CodeScreen, confirm_erase
 from inkpad.app.kiosk.visit import PromptScreen, confirm_finish
+from inkpad.app.kiosk.window import KioskApp, KioskScreen
 from inkpad.app.kit.box import Box
 from inkpad.app.kit.theme import CONTROL
 from inkpad.app.kit.ui import Action, Ui
 from inkpad.app.kit.writing_box import WritingBox
-from inkpad.app.screen import Screen
 from inkpad.app.screens.dialogs import Question
 from inkpad.errors import FileError
 from inkpad.workflows.kiosk.codes import new_code
 
-if TYPE_CHECKING:
-    from inkpad.app.kiosk.window import KioskApp
 
-
-def join(app: "KioskApp", returning: Action) -> None:
+def join(app: KioskApp, returning: Action) -> None:
     def enrol() -> None:
         app.kiosk.study.enrol(code := new_code())
         app.show(CodeScreen(app, code, "study_code", lambda: app.show(SittingScreen(app, code))))
@@ -26,17 +21,15 @@ def join(app: "KioskApp", returning: Action) -> None:
     app.show(Question(app, app.text("join_study"), app.text("study_which"), *answers))
 
 
-def _ask_consent(app: "KioskApp", agreed: Action) -> None:
+def _ask_consent(app: KioskApp, agreed: Action) -> None:
     """Before every session."""
     assert app.kiosk.settings.study
     answers = (app.text("agree"), agreed), (app.text("decline"), app.end_visit)
     app.show(Question(app, app.text("consent_title"), app.kiosk.settings.study.consent, *answers))
 
 
-class ReturnScreen(Screen):
-    app: "KioskApp"
-
-    def __init__(self, app: "KioskApp", code: str) -> None:
+class ReturnScreen(KioskScreen):
+    def __init__(self, app: KioskApp, code: str) -> None:
         super().__init__(app)
         self.title, self.code = app.text("welcome_back"), code
 
@@ -46,7 +39,7 @@ class ReturnScreen(Screen):
             area.middle(900, CONTROL + 30),
             (app.text("study_session"), (lambda: _ask_consent(app, self._begin)) if app.kiosk.settings.study else None),
             (app.text("erase"), lambda: confirm_erase(app, self.code)),
-            primary=app.text("study_session"),
+            primary=0,
         )
 
     def _begin(self) -> None:
@@ -54,7 +47,7 @@ class ReturnScreen(Screen):
 
 
 class SittingScreen(PromptScreen):
-    def __init__(self, app: "KioskApp", code: str) -> None:
+    def __init__(self, app: KioskApp, code: str) -> None:
         super().__init__(app)
         assert app.kiosk.settings.study
         self.sitting = app.kiosk.study.sitting(code, app.kiosk.settings.study)

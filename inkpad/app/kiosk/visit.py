@@ -2,15 +2,14 @@
 
 import time
 from functools import partial
-from typing import TYPE_CHECKING
 
 from inkpad.app.kiosk.code import CodeScreen, confirm_erase
+from inkpad.app.kiosk.window import KioskApp, KioskScreen
 from inkpad.app.kit.box import Box
 from inkpad.app.kit.page_view import PageView
 from inkpad.app.kit.theme import CONTROL, GAP, MARGIN, SMALL
 from inkpad.app.kit.ui import Action, Pages, Ui, bind
 from inkpad.app.kit.writing_box import WritingBox
-from inkpad.app.screen import Screen
 from inkpad.app.screens.dialogs import Question
 from inkpad.app.screens.hands.capture import InkScreen
 from inkpad.errors import InkError, TextError
@@ -21,14 +20,11 @@ from inkpad.workflows.cards.scribe import Card, Scribe
 from inkpad.workflows.editor.editor import Editor
 from inkpad.workflows.kiosk.kiosk import Visit
 
-if TYPE_CHECKING:
-    from inkpad.app.kiosk.window import KioskApp
-
 LONGEST_MESSAGE = 300
 MESSAGE_PAGE = Page("170x50", margin_mm=(5, 6, 1, 6), size_mm=3)
 
 
-def ask_consent(app: "KioskApp") -> None:
+def ask_consent(app: KioskApp) -> None:
     def begin() -> None:
         app.show(LinesScreen(app, app.kiosk.begin()))
 
@@ -36,15 +32,13 @@ def ask_consent(app: "KioskApp") -> None:
     app.show(Question(app, app.text("consent_title"), app.text("consent"), *answers))
 
 
-def confirm_finish(app: "KioskApp", text: str) -> None:
+def confirm_finish(app: KioskApp, text: str) -> None:
     answers = (app.text("not_yet"), None), (app.text("finish"), lambda: app.end_visit(app.text("goodbye")))
     app.show(Question(app, app.text("finish"), app.text(text), *answers))
 
 
-class PromptScreen(InkScreen):
+class PromptScreen(InkScreen, KioskScreen):
     """Lines to copy, with how far through them the visitor is."""
-
-    app: "KioskApp"
 
     def prompt(self, ui: Ui, area: Box, words: str, done: int, count: int, *buttons: tuple[str, Action | None]) -> None:
         self.title = self.app.text("copy_line")
@@ -56,7 +50,7 @@ class PromptScreen(InkScreen):
 
 
 class LinesScreen(PromptScreen):
-    def __init__(self, app: "KioskApp", visit: Visit) -> None:
+    def __init__(self, app: KioskApp, visit: Visit) -> None:
         super().__init__(app)
         self.visit, self.capture = visit, visit.capture
 
@@ -85,12 +79,10 @@ class LinesScreen(PromptScreen):
             self.app.swap(HandScreen(self.app, self.visit))
 
 
-class VisitScreen(Screen):
+class VisitScreen(KioskScreen):
     """A screen of a visitor who has a hand."""
 
-    app: "KioskApp"
-
-    def __init__(self, app: "KioskApp", visit: Visit) -> None:
+    def __init__(self, app: KioskApp, visit: Visit) -> None:
         super().__init__(app)
         assert visit.capture.hand
         self.visit = visit
@@ -107,7 +99,7 @@ class VisitScreen(Screen):
             area.cut_bottom(CONTROL + 12, MARGIN),
             *buttons,
             (app.text("finish"), self.finish),
-            primary=buttons[0][0] if first else "",
+            primary=0 if first else None,
         )
 
     def finish(self) -> None:
@@ -128,7 +120,7 @@ class VisitScreen(Screen):
 
 
 class HandScreen(VisitScreen):
-    def __init__(self, app: "KioskApp", visit: Visit) -> None:
+    def __init__(self, app: KioskApp, visit: Visit) -> None:
         super().__init__(app, visit)
         self.title, self.opened = app.text("welcome_back" if visit.code else "writes_back_title"), time.monotonic()
         self.message = MessageScreen(app, visit)
@@ -144,7 +136,7 @@ class HandScreen(VisitScreen):
 
 
 class MessageScreen(VisitScreen):
-    def __init__(self, app: "KioskApp", visit: Visit) -> None:
+    def __init__(self, app: KioskApp, visit: Visit) -> None:
         super().__init__(app, visit)
         self.title = app.text("type_message")
         self.typing = self.editor = Editor.blank(self.hand, MESSAGE_PAGE)
@@ -161,7 +153,7 @@ class MessageScreen(VisitScreen):
 
 
 class ChooseCardScreen(VisitScreen):
-    def __init__(self, app: "KioskApp", visit: Visit, message: str) -> None:
+    def __init__(self, app: KioskApp, visit: Visit, message: str) -> None:
         super().__init__(app, visit)
         self.title, self.message, self.pages = app.text("choose_card"), message, Pages()
 
@@ -189,7 +181,7 @@ class ChooseCardScreen(VisitScreen):
 
 
 class CardScreen(VisitScreen):
-    def __init__(self, app: "KioskApp", visit: Visit, card: Card) -> None:
+    def __init__(self, app: KioskApp, visit: Visit, card: Card) -> None:
         super().__init__(app, visit)
         self.title, self.card = app.text("your_card"), card
 

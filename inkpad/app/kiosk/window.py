@@ -4,14 +4,18 @@ import gc
 import math
 import time
 import traceback
+from collections.abc import Callable
 from typing import Any
 
 import pygame
 
-from inkpad.app.kiosk.attract import AttractScreen, AwayScreen
+from inkpad.app.kit.box import Box
 from inkpad.app.kit.keyboard import Keyboard
+from inkpad.app.kit.theme import CONTROL, HEADING, LARGE
+from inkpad.app.kit.ui import Ui
 from inkpad.app.preferences import Preferences
-from inkpad.app.window import App, log
+from inkpad.app.shell import Screen, log
+from inkpad.app.window import Window
 from inkpad.errors import InkpadError, TextError
 from inkpad.hand.store import MemoryStore
 from inkpad.workflows.kiosk.config import english
@@ -21,12 +25,12 @@ PATIENCE = 3  # Times as long, for someone who is in mid-line or who uses switch
 TIDY_EVERY_S = 3600
 
 
-class KioskApp(App):
+class KioskApp(Window):
     personal = False
 
-    def __init__(self, window: pygame.Window, kiosk: Kiosk, **pen: Any) -> None:
+    def __init__(self, window: pygame.Window, kiosk: Kiosk, first: "Callable[[KioskApp], Screen]", **pen: Any) -> None:
         super().__init__(window, MemoryStore(), Preferences(), **pen)
-        self.kiosk, self.text = kiosk, kiosk.config.text
+        self.kiosk, self.text, self._first = kiosk, kiosk.config.text, first
         self.ui.wording = {english()[name]: words for name, words in kiosk.settings.wording.items()}
         self.is_staff = self._had_pen = False
         self._tidied_at = -math.inf
@@ -45,8 +49,8 @@ class KioskApp(App):
         self.prefer()
         self.keyboard.letters = self.kiosk.settings.keyboard or self.keyboard.letters
         self.keyboard.completes = self.kiosk.settings.language.lower().partition("-")[0] == "en"
-        self.controls.trying_switch = self.controls.shows_focus = False
-        self.show(AttractScreen(self))
+        self.trying_switch = self.controls.shows_focus = False
+        self.show(self._first(self))
         self.ui.typing = self.last_folder = None
         gc.collect()
         self._tidy()
@@ -75,9 +79,6 @@ class KioskApp(App):
         elif len(self.screens) == 1 and now - self._tidied_at > TIDY_EVERY_S:
             self._tidy()
 
-    def quit(self) -> None:
-        """Closing the window does nothing. The staff, or a signal, clear `running`."""
-
     def failed(self, error: Exception) -> None:
         if isinstance(error, Refusal):
             self.warn(str(error))
@@ -91,3 +92,31 @@ class KioskApp(App):
     def _tidy(self) -> None:
         self._tidied_at = time.monotonic()
         self.kiosk.tidy()
+
+
+class KioskScreen(Screen):
+    app: KioskApp
+
+
+class AwayScreen(KioskScreen):
+    """It covers the visitor's work."""
+
+    has_header = False
+
+    def __init__(self, app: KioskApp, deadline: float) -> None:
+        super().__init__(app)
+        self.deadline = deadline
+
+    def build(self, ui: Ui, area: Box) -> None:
+        app, box = self.app, area.middle(760, 320)
+        ui.text(box.cut_top(80), app.text("away_title"), HEADING + 6, align="centre", bold=True)
+        ui.buttons(
+            box.cut_bottom(CONTROL + 30),
+            (app.text("continue"), app.back),
+            (app.text("new_visitor"), app.end_visit),
+            primary=0,
+        )
+        ui.text(
+            box, app.text("away", seconds=max(0, math.ceil(self.deadline - time.monotonic()))), LARGE, align="centre"
+        )
+        ui.again_in(0.25)

@@ -28,6 +28,11 @@ class Canvas:
         self._stale: dict[Hashable, Any] = {}
         self.font = functools.lru_cache(32)(_font)
 
+    @property
+    def size(self) -> tuple[float, float]:
+        """In points."""
+        return self.surface.get_width() / self.unit, self.surface.get_height() / self.unit
+
     def begin(self, surface: pygame.Surface, unit: float, theme: Theme) -> None:
         self._stale, self._kept = self._kept if unit == self.unit else {}, {}
         self.surface, self.unit, self.theme = surface, unit, theme

@@ -14,7 +14,7 @@ def field(
     ui: Ui,
     box: Box,
     buffer: TextBuffer,
-    key: str,
+    name: str,
     choose: Callable[[TextBuffer], object],
     *,
     hint: str = "",
@@ -54,7 +54,7 @@ def field(
         places = range(start, stop + 1)
         buffer.place(min(places, key=lambda at: abs(left + ui.text_width(text[start:at], size) - x)), select=dragging)
 
-    target = ui.target(box, key, lambda: choose(buffer))
+    target = ui.target(box, name, lambda: choose(buffer))
     target.point, target.typing = point, buffer
 
 

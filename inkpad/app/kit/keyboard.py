@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from inkpad.app.kit.box import Box
 from inkpad.app.kit.theme import LARGE
-from inkpad.app.kit.ui import Action, Target, Ui, bind
+from inkpad.app.kit.ui import Action, Ui, bind
 from inkpad.text import language
 from inkpad.text.buffer import TextBuffer
 
@@ -14,7 +14,7 @@ LETTERS_BY_USE = ("etaisdmp.'", "onrlugb,!j", "hycwfvkxqz")
 SIGNS = ("1234567890", '?-:;()"&@/', "£€$%+=#*_♡")
 ACCENTS = ("éèêëáàâäãå", "óòôöõøíìîï", "úùûüçñßæœý")
 ROW_KEYS, ACCENT_LAYER = 10, 2
-REPEATING = ("left", "right", "up", "down", "Erase")
+REPEATING_ICONS = ("left", "right", "up", "down", "erase")
 SUGGESTIONS, KEY_GAP = 5, 6
 MOST_HEIGHT, MOST_SHARE, MOST_WIDTH = 300, 0.5, 1100
 
@@ -32,20 +32,23 @@ class Keyboard:
         """Cut its place from the bottom of `area`. With `only`, it is a keypad of those rows."""
         box = area.cut_bottom(min(MOST_HEIGHT, MOST_SHARE * area.height)).middle(MOST_WIDTH)
         top, *rows, bottom = box.rows(2 + len(self.letters), KEY_GAP)
-        before, first = buffer.text[max(0, buffer.caret - language.LOOK_BACK) : buffer.caret], len(ui.targets)
+        before = buffer.text[max(0, buffer.caret - language.LOOK_BACK) : buffer.caret]
         capital = language.opens_sentence(before) if self._shift is None else self._shift
 
         def key(cell: Box, label: str, press: Action, name: str = "", icon: str = "", on: bool = False) -> None:
             size = LARGE if len(label) == 1 else LARGE * 0.8
-            ui.button(cell, label, press, "chosen" if on else "key", icon=icon, key=f"key {name or label}", size=size)
+            ui.scope = f"keyboard {cell.y}"  # Each row, since suggestions come and go.
+            made = ui.button(
+                cell, label, press, "chosen" if on else "key", icon=icon, name=f"key {name or label}", size=size
+            )
+            made.on_keyboard, made.repeats = True, icon in REPEATING_ICONS
 
         if only:
             *rows, last = box.middle(90 * max(3, *map(len, only))).rows(len(only) + 1, KEY_GAP)
             for row, characters in zip(rows, only, strict=True):
                 for cell, character in zip(row.columns(*[1] * len(characters), gap=KEY_GAP), characters, strict=True):
                     key(cell, character, bind(buffer.insert, character))
-            key(last, "", lambda: buffer.erase(-1), "Erase", "erase")
-            return _mark_keys(ui.targets[first:])
+            return key(last, "", lambda: buffer.erase(-1), "Erase", "erase")
         space, erase, *cells = top.columns(1.3, 0.7, *[1] * SUGGESTIONS, gap=KEY_GAP)
         key(space, "Space", lambda: self._type(buffer, " "))
         key(erase, "", lambda: buffer.erase(-1), "Erase", "erase")
@@ -80,7 +83,6 @@ class Keyboard:
         }
         for cell, (name, (move, step)) in zip(arrows, moves.items(), strict=True):
             key(cell, "", bind(move, step), name, name)
-        _mark_keys(ui.targets[first:])
 
     def _type(self, buffer: TextBuffer, typed: str) -> None:
         if typed in ",.!?:;" and self._spaced == (buffer.text, buffer.caret):
@@ -97,8 +99,3 @@ class Keyboard:
             self._shift, self._spaced = None, (buffer.text, buffer.caret)
 
         return complete
-
-
-def _mark_keys(targets: list[Target]) -> None:
-    for target in targets:
-        target.on_keyboard, target.repeats = True, target.key.removeprefix("key ") in REPEATING

@@ -5,7 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, TypeVar
+from typing import Literal, Protocol, TypeVar
 
 import pygame
 
@@ -15,10 +15,8 @@ from inkpad.app.kit.canvas import Align, Canvas
 from inkpad.app.kit.theme import BODY, CONTROL, GAP, RADIUS, SMALL
 from inkpad.hand.hand import Hand
 from inkpad.page.settings import Page
+from inkpad.tablet.samples import PenSample
 from inkpad.text.buffer import TextBuffer
-
-if TYPE_CHECKING:
-    from inkpad.app.kit.writing_box import WritingBox
 
 T = TypeVar("T")
 Action = Callable[[], object]
@@ -31,7 +29,8 @@ PADDING = 16
 class Target:
     """Something that can be pressed. Neighbours on one row are scanned as a group."""
 
-    key: str  # The same from frame to frame, so that focus stays on it.
+    key: str  # Its place among its scope's widgets. Focus stays on that, whatever words it shows.
+    name: str  # What a person would call it.
     box: Box
     press: Action
     point: Callable[[float, float, bool], object] | None = None  # A pointer at x, y; true while it drags.
@@ -39,6 +38,14 @@ class Target:
     repeats: bool = False  # Pressing it again soon is normal, so dwell and scanning stay on it.
     always_dwell: bool = False
     on_keyboard: bool = False
+
+
+class Paper(Protocol):
+    """What a pointer writes on."""
+
+    def feed(self, sample: PenSample, box: Box, points_per_mm: float) -> None: ...
+
+    def abandon(self) -> None: ...
 
 
 @dataclass
@@ -52,18 +59,19 @@ class Ui(Canvas):
     def __init__(self, surface: pygame.Surface) -> None:
         super().__init__(surface)
         self.targets: list[Target] = []
-        self.writing: tuple[Box, WritingBox] | None = None
+        self.writing: tuple[Box, Paper] | None = None
         self.typing: TextBuffer | None = None  # Where typed text goes.
         self.caret: Box | None = None
         self.pointed = self.composing = ""  # The key under the pointer; text that an input method is making.
         self.still = False
         self.wording: Mapping[str, str] = {}  # Replacements for the app's own English.
         self.next_frame_at = math.inf
-        self._keys = Counter[str]()
+        self.scope = ""  # Whose widgets are being declared: a screen, its header, a row of keys.
+        self._declared = Counter[str]()
 
     def reset(self) -> None:
         self.targets, self.writing, self.caret, self.next_frame_at = [], None, None, math.inf
-        self._keys.clear()
+        self._declared.clear()
 
     def again_in(self, seconds: float = FRAME_S) -> None:
         self.next_frame_at = min(self.next_frame_at, time.monotonic() + seconds)
@@ -71,11 +79,12 @@ class Ui(Canvas):
     def worded(self, text: str) -> str:
         return self.wording.get(text, text)
 
-    def target(self, box: Box, key: str, press: Action) -> Target:
-        """A pressable area that the caller draws."""
-        self._keys[key] += 1
-        self.targets.append(Target(key if self._keys[key] == 1 else f"{key} {self._keys[key]}", box, press))
-        return self.targets[-1]
+    def target(self, box: Box, name: str, press: Action, *, enabled: bool = True) -> Target:
+        """A pressable area that the caller draws. A disabled one keeps its place, and cannot be reached."""
+        self._declared[self.scope] += 1
+        target = Target(f"{self.scope} {self._declared[self.scope]}", name, box, press)
+        self.targets += [target] * enabled
+        return target
 
     def label(self, box: Box, text: str, size: float = BODY, align: Align = "left", *, quiet: bool = False) -> None:
         self.text(box, self.worded(text), size, self.theme.quiet if quiet else None, align)
@@ -88,15 +97,14 @@ class Ui(Canvas):
         kind: Kind = "plain",
         *,
         icon: str = "",
-        key: str = "",
+        name: str = "",
         enabled: bool = True,
         repeats: bool = False,
         size: float = BODY,
         align: Align = "centre",
     ) -> Target:
-        """With an icon and no label, it needs a `key`. A disabled button is shown but cannot be reached."""
-        theme, key = self.theme, key or label
-        target = self.target(box, key, press) if enabled else Target(key, box, press)
+        """With an icon and no label, it needs a `name`."""
+        theme, target = self.theme, self.target(box, name or label, press, enabled=enabled)
         target.repeats = repeats
         pointed, strong = enabled and self.pointed == target.key, enabled and kind == "primary"
         fill = theme.accent if strong else theme.tint if pointed or kind == "chosen" else theme.surface
@@ -114,22 +122,23 @@ class Ui(Canvas):
             self.text(inner, label, size, colour, align, bold=kind != "key")
         return target
 
-    def buttons(self, box: Box, *buttons: tuple[str, Action | None], primary: str = "") -> None:
-        """A row that shares out the box by the labels' lengths. One with no action is disabled."""
+    def buttons(self, box: Box, *buttons: tuple[str, Action | None], primary: int | None = None) -> None:
+        """A row, shared out by the labels' lengths. One with no action is disabled. `primary` is an index."""
         shares = [self.text_width(self.worded(label), bold=True) + 3 * PADDING for label, _ in buttons]
-        for cell, (label, press) in zip(box.columns(*shares), buttons, strict=True):
-            self.button(cell, label, press or _nothing, "primary" if label == primary else "plain", enabled=bool(press))
+        for index, (cell, (label, press)) in enumerate(zip(box.columns(*shares), buttons, strict=True)):
+            kind: Kind = "primary" if primary in (index, index - len(buttons)) else "plain"
+            self.button(cell, label, press or _nothing, kind, enabled=bool(press))
 
-    def tile(self, box: Box, key: str, press: Action, *, chosen: bool = False, paper: bool = True) -> Box:
+    def tile(self, box: Box, name: str, press: Action, *, chosen: bool = False, paper: bool = True) -> Box:
         """A large button whose face the caller draws, in the box returned."""
-        lit = self.target(box, key, press).key == self.pointed or chosen
+        lit = self.target(box, name, press).key == self.pointed or chosen
         self.panel(box, self.theme.paper if paper else None)
         if lit:
             self.fill(box, self.theme.accent, RADIUS, 4 if chosen else 2)
         return box.inset(GAP)
 
     def toggle(self, box: Box, label: str, on: bool, change: Callable[[bool], object]) -> None:
-        self.button(box, "", lambda: change(not on), key=label)
+        self.button(box, "", lambda: change(not on), name=label)
         inner = box.inset(PADDING, 3)
         track = inner.cut_right(52).middle(52, 30)
         self.label(inner, label)
@@ -155,7 +164,7 @@ class Ui(Canvas):
         box, at = box.inset(0), min(range(len(steps)), key=lambda index: abs(steps[index] - value))
         for cell, icon, step in ((box.cut_left(box.height, 8), "minus", -1), (box.cut_right(box.height, 8), "plus", 1)):
             to = steps[max(0, min(at + step, len(steps) - 1))]
-            self.button(cell, "", bind(change, to), icon=icon, key=f"{label} {icon}", repeats=True)
+            self.button(cell, "", bind(change, to), icon=icon, name=f"{label} {icon}", repeats=True)
         box = box.inset(6, 0)
         track = box.inset(0).cut_bottom(box.height * 0.4).middle(box.width, 6)
         words = box.inset(0).cut_top(box.height * 0.6)
@@ -173,9 +182,9 @@ class Ui(Canvas):
 
         self.pointer_area(box, f"{label} track", slide)
 
-    def pointer_area(self, box: Box, key: str, point: Callable[[float, float, bool], object]) -> Target:
+    def pointer_area(self, box: Box, name: str, point: Callable[[float, float, bool], object]) -> Target:
         """A shortcut for pointers. Keys and switches pass over it, so offer them buttons that do the same."""
-        target = self.target(box, key, _nothing)
+        target = self.target(box, name, _nothing)
         target.point = point
         return target
 
@@ -201,8 +210,8 @@ class Ui(Canvas):
                 pages.number = (pages.number + step) % count
 
             up, down = side.middle(side.width, 300).rows(2, 36)
-            self.button(up, "", lambda: turn(-1), icon="up", key="Earlier", repeats=True)
-            self.button(down, "", lambda: turn(1), icon="down", key="Later", repeats=True)
+            self.button(up, "", lambda: turn(-1), icon="up", name="Earlier", repeats=True)
+            self.button(down, "", lambda: turn(1), icon="down", name="Later", repeats=True)
             self.label(side.middle(side.width, 30), f"{pages.number + 1}/{count}", SMALL, "centre", quiet=True)
         cells = box.cut_top(min(box.height, rows * (height + GAP) - GAP)).grid(columns, rows)
         return list(zip(cells, items[pages.number * rows * columns :], strict=False))

@@ -46,6 +46,10 @@ class WritingBox:
     def empty(self) -> bool:
         return not self._strokes
 
+    @property
+    def inking(self) -> bool:
+        return self._live is not None
+
     def sample(self, text: str) -> Sample:
         """The ink in millimetres of the surface that it was written on."""
         ink, scale = ink_of(s for stroke in self._strokes for s in _lifted(stroke)), self._x_height_mm

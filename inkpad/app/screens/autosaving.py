@@ -5,8 +5,8 @@ from typing import Generic
 from inkpad.app.kit.box import Box
 from inkpad.app.kit.theme import SMALL
 from inkpad.app.kit.ui import Ui
-from inkpad.app.screen import Screen
 from inkpad.app.screens.dialogs import confirm
+from inkpad.app.shell import Screen
 from inkpad.storage.autosave import Autosaver, T
 
 

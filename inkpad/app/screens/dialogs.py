@@ -1,23 +1,19 @@
 """Questions."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from inkpad.app.kit.box import Box
 from inkpad.app.kit.field import field
 from inkpad.app.kit.theme import BODY, CONTROL, LARGE, MARGIN
 from inkpad.app.kit.ui import Action, Ui, bind
-from inkpad.app.screen import Screen
+from inkpad.app.shell import App, Screen
 from inkpad.text.buffer import TextBuffer
-
-if TYPE_CHECKING:
-    from inkpad.app.window import App
 
 
 class Question(Screen):
     """It closes before the answer's action runs. The first answer is the suggested one, and must be harmless."""
 
-    def __init__(self, app: "App", title: str, text: str, *answers: tuple[str, Action | None]) -> None:
+    def __init__(self, app: App, title: str, text: str, *answers: tuple[str, Action | None]) -> None:
         super().__init__(app)
         self.title, self.text, self.answers = title, text, answers
 
@@ -25,7 +21,7 @@ class Question(Screen):
         ui.panel(box := area.middle(860, 320 + len(self.text) // 5))
         box = box.inset(1.5 * MARGIN, MARGIN)
         buttons = [(label, bind(self._answer, action)) for label, action in self.answers]
-        ui.buttons(box.cut_bottom(CONTROL + 8), *buttons, primary=self.answers[0][0])
+        ui.buttons(box.cut_bottom(CONTROL + 8), *buttons, primary=0)
         ui.label(box, self.text, BODY + 3)
 
     def _answer(self, action: Action | None) -> None:
@@ -34,9 +30,19 @@ class Question(Screen):
             action()
 
 
-def confirm(app: "App", title: str, text: str, verb: str, action: Action, keep: str = "Keep it") -> None:
+def confirm(app: App, title: str, text: str, verb: str, action: Action, keep: str = "Keep it") -> None:
     """For what cannot be undone."""
     app.show(Question(app, title, text, (keep, None), (verb, action)))
+
+
+def quit_app(app: App) -> None:
+    def stop() -> None:
+        app.running = False
+
+    if any(screen.unsaved() for screen in app.screens):
+        confirm(app, "Something is not saved", "Shall I quit, and lose it?", "Quit and lose it", stop, "Stay")
+    else:
+        stop()
 
 
 class Ask(Screen):
@@ -44,7 +50,7 @@ class Ask(Screen):
 
     def __init__(
         self,
-        app: "App",
+        app: App,
         title: str,
         text: str,
         answer: Callable[[str], object],

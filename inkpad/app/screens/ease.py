@@ -1,16 +1,12 @@
 """Ease of use: every way of adapting the app."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from inkpad.app import preferences
 from inkpad.app.kit.box import Box
 from inkpad.app.kit.theme import GAP, SMALL
 from inkpad.app.kit.ui import Ui
-from inkpad.app.screen import Screen
-
-if TYPE_CHECKING:
-    from inkpad.app.window import App
+from inkpad.app.shell import App, Screen
 
 SWITCHES = {"One switch": 1, "Two switches": 2, "No switch": 0}
 SWITCH_HELP = {
@@ -27,7 +23,7 @@ class EaseScreen(Screen):
     def build(self, ui: Ui, area: Box) -> None:
         app, now = self.app, self.app.preferences
         area = area.middle(1100, 470)
-        ui.label(area.cut_top(28, 6), SWITCH_HELP[app.controls.switches], SMALL, quiet=True)
+        ui.label(area.cut_top(28, 6), SWITCH_HELP[app.switches], SMALL, quiet=True)
         first, *rows = area.rows(5, area.height / 24)
         ui.choices(first, SWITCHES, now.switches, self._use_switches)
         cells = iter(cell for row in rows for cell in row.columns(1, 1, gap=3 * GAP))
@@ -54,24 +50,24 @@ class EaseScreen(Screen):
             ui.toggle(next(cells), label, getattr(now, name), setter(name))
 
     def _use_switches(self, count: int) -> None:
-        self.app.controls.trying_switch = False
+        self.app.trying_switch = False
         self.app.prefer(switches=count)
 
     def closed(self) -> None:
-        self.app.controls.trying_switch = False
+        self.app.trying_switch = False
 
 
-def try_switch(app: "App") -> None:
+def try_switch(app: App) -> None:
     """Someone pressed what may be a switch: scan this screen, where two more presses turn scanning on."""
     app.show(EaseScreen(app))
-    app.controls.trying_switch = True
+    app.trying_switch = True
 
 
-def offer_ease(app: "App", ui: Ui, box: Box) -> None:
+def offer_ease(app: App, ui: Ui, box: Box) -> None:
     """A row for a first screen, by which a pointer that cannot click, or a switch, can get started."""
     box = box.inset(0)
     ui.button(box.cut_left(170), "Ease of use", lambda: app.show(EaseScreen(app)))
-    if not (app.preferences.dwell_s or app.controls.switches):
+    if not (app.preferences.dwell_s or app.switches):
 
         def start_dwelling() -> None:
             app.prefer(dwell_s=DWELL_S)

@@ -3,18 +3,14 @@
 import os
 from collections.abc import Callable, Collection
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import platformdirs
 
 from inkpad.app.kit.box import Box
 from inkpad.app.kit.theme import SMALL
 from inkpad.app.kit.ui import Kind, Pages, Ui, bind
-from inkpad.app.screen import Screen
+from inkpad.app.shell import App, Screen
 from inkpad.storage import files
-
-if TYPE_CHECKING:
-    from inkpad.app.window import App
 
 REMOVABLE = ("/media/", "/run/media/", "/mnt/", "/Volumes/")
 LONGEST_STEM = 40
@@ -40,9 +36,7 @@ def places() -> dict[str, Path]:
 class Browser(Screen):
     """Chooses a file with one of `suffixes`, or with none of them given, a folder. It closes before `chosen` runs."""
 
-    def __init__(
-        self, app: "App", title: str, chosen: Callable[[Path], object], suffixes: Collection[str] = ()
-    ) -> None:
+    def __init__(self, app: App, title: str, chosen: Callable[[Path], object], suffixes: Collection[str] = ()) -> None:
         super().__init__(app)
         self.title, self.chosen, self.suffixes = title, chosen, suffixes
         self.place_pages, self.places = Pages(), places()
@@ -51,7 +45,7 @@ class Browser(Screen):
     def build(self, ui: Ui, area: Box) -> None:
         for cell, name in ui.paged(area.cut_left(area.width * 0.22, 24), list(self.places), self.place_pages):
             kind: Kind = "chosen" if self.places[name] == self.folder else "plain"
-            ui.button(cell, name, bind(self._open, self.places[name]), kind, key=f"Place {name}", align="left")
+            ui.button(cell, name, bind(self._open, self.places[name]), kind, name=f"Place {name}", align="left")
         top = area.cut_top()
         if not self.suffixes:
             ui.button(top.cut_right(190), "Save here", bind(self._choose, self.folder), "primary")
@@ -82,7 +76,7 @@ class Browser(Screen):
         self.chosen(path)
 
 
-def save_somewhere(app: "App", about: str, suffix: str, save: Callable[[Path], object]) -> None:
+def save_somewhere(app: App, about: str, suffix: str, save: Callable[[Path], object]) -> None:
     """Ask for a folder, then call `save` off the window's thread with a free name there, made from `about`."""
     words = "".join(character if character.isalnum() else " " for character in about).split()
     stem = " ".join(words)[:LONGEST_STEM].strip() or "Writing"

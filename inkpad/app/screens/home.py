@@ -1,29 +1,27 @@
 """The first screen."""
 
 import time
-from typing import TYPE_CHECKING
 
 from inkpad.app.kit.box import Box
 from inkpad.app.kit.theme import GAP, LARGE, MARGIN, SMALL
 from inkpad.app.kit.ui import Action, Ui
-from inkpad.app.screen import Screen
 from inkpad.app.screens import ease
+from inkpad.app.screens.cards.stationery import StationeryScreen
+from inkpad.app.screens.dialogs import quit_app
 from inkpad.app.screens.hands import capture
 from inkpad.app.screens.hands.care import HandScreen
 from inkpad.app.screens.hands.catalogue import HandsScreen
 from inkpad.app.screens.hands.tablet import TabletScreen
+from inkpad.app.screens.my_writing import MyWritingScreen
 from inkpad.app.screens.write import editor
-from inkpad.app.screens.write.drafts import DraftsScreen
+from inkpad.app.shell import App, Screen
 from inkpad.hand.store import is_demo
-
-if TYPE_CHECKING:
-    from inkpad.app.window import App
 
 
 class HomeScreen(Screen):
     has_header = False
 
-    def __init__(self, app: "App") -> None:
+    def __init__(self, app: App) -> None:
         super().__init__(app)
         self.opened = time.monotonic()
 
@@ -43,9 +41,9 @@ class HomeScreen(Screen):
         )
 
         writing: list[tuple[str, str, str, Action]] = [
-            ("card", "Write a card", "Type it, and print it", self._choose_card),
+            ("card", "Write a card", "Type it, and print it", lambda: app.show(StationeryScreen(app))),
             ("page", "Write a letter", "A page, or many", lambda: editor.new_letter(app)),
-            ("folder", "My writing", "Kept as you type", lambda: app.show(DraftsScreen(app))),
+            ("folder", "My writing", "Kept as you type", lambda: app.show(MyWritingScreen(app))),
         ]
         if own:
             choices = [
@@ -71,13 +69,8 @@ class HomeScreen(Screen):
             others,
             ("Hands", lambda: app.show(HandsScreen(app))),
             ("Tablet", lambda: app.show(TabletScreen(app))),
-            ("Quit", app.quit),
+            ("Quit", lambda: quit_app(app)),
         )
-
-    def _choose_card(self) -> None:
-        from inkpad.app.screens.cards.stationery import StationeryScreen
-
-        self.app.show(StationeryScreen(self.app))
 
     def unclaimed_switch(self) -> None:
         ease.try_switch(self.app)

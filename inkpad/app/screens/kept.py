@@ -7,8 +7,8 @@ from pathlib import Path
 from inkpad.app.kit.box import Box
 from inkpad.app.kit.theme import SMALL
 from inkpad.app.kit.ui import Pages, Ui, bind
-from inkpad.app.screen import Screen
 from inkpad.app.screens.dialogs import confirm
+from inkpad.app.shell import Screen
 from inkpad.storage.files import Saved, reporting
 
 

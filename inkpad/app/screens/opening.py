@@ -1,36 +1,25 @@
 """What becomes of a file that is chosen, or dropped on the window."""
 
-import re
-from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from inkpad.app.screens.dialogs import Ask, Question
-from inkpad.app.screens.file_browser import Browser
-from inkpad.app.screens.hands.capture import unless_stranger
+from inkpad.app.screens.cards import stationery
+from inkpad.app.screens.hands import importing
 from inkpad.app.screens.write import editor
+from inkpad.app.shell import App
 from inkpad.errors import FileError
 from inkpad.hand import store
-from inkpad.hand.hand import Enrolment, Hand
 from inkpad.ink import reading
-from inkpad.ink.ink import Sample
 from inkpad.storage import pictures
 from inkpad.workflows.editor import drafts
 
-if TYPE_CHECKING:
-    from inkpad.app.window import App
 
-_BACKUP_DATE = re.compile(r" \d{4}-\d\d-\d\d(-\d+)?$")
-
-
-def open_file(app: "App", path: Path) -> None:
-    from inkpad.app.screens.cards import stationery
-
+def open_file(app: App, path: Path) -> None:
     suffix = path.suffix.lower()
     if suffix == store.SUFFIX:
-        _import_hand(app, path)
+        importing.import_hand(app, path)
     elif suffix in reading.SUFFIXES:
-        app.work("Reading the ink…", lambda: reading.read_samples(path), lambda samples: _label(app, samples))
+        app.work("Reading the ink…", lambda: reading.read_samples(path), partial(importing.label_and_enrol, app))
     elif pictures.is_picture(path):
         from inkpad.app.screens.review import picture
 
@@ -43,65 +32,3 @@ def open_file(app: "App", path: Path) -> None:
         stationery.open_file(app, path)
     else:
         raise FileError(f"inkpad cannot open {path.name}; it takes hands, drafts, texts, ink, pictures and guest lists")
-
-
-def choose_hand_file(app: "App") -> None:
-    app.show(Browser(app, "Which backup or hand file?", app.open_file, [store.SUFFIX]))
-
-
-def choose_ink(app: "App") -> None:
-    app.show(Browser(app, "Which picture or ink file?", app.open_file, (*pictures.SUFFIXES, *reading.SUFFIXES)))
-
-
-def print_sheet(app: "App") -> None:
-    from inkpad.app.screens.printing.choose_printer import print_document
-    from inkpad.scan import prompt_sheet
-
-    print_document(app, len(prompt_sheet.PAGES), lambda: prompt_sheet.sheet_pdf("a4"))
-
-
-def _import_hand(app: "App", path: Path) -> None:
-    """It never replaces a hand."""
-    name = store.free_name(app.store, _BACKUP_DATE.sub("", path.stem))
-
-    def done(hand: Hand) -> None:
-        app.use(hand)
-        app.say(f"“{hand.name}” is here, and is the hand that you now write in.")
-
-    app.work("Reading the hand…", lambda: Hand.import_file(path, name, store=app.store), done)
-
-
-def _label(app: "App", samples: list[Sample]) -> None:
-    if all(sample.text.strip() for sample in samples):
-        return enrol(app, samples)
-
-    def answer(text: str) -> None:
-        enrol(app, [Sample(text, samples[0].ink)])
-
-    app.show(Ask(app, "This ink has no text", "What does it say?", answer, longest=1000, prose=True))
-
-
-def enrol(app: "App", samples: list[Sample], then: Callable[[], object] = lambda: None) -> None:
-    """Ask whose they are, add them, and call `then` if that worked."""
-
-    def done(enrolment: Enrolment) -> None:
-        app.use(enrolment.hand)
-        then()
-        aside = f" {len(enrolment.set_aside)} could not be read." if enrolment.set_aside else ""
-        known = f" {enrolment.already_there} had been added before." if enrolment.already_there else ""
-        app.say(f"Added {enrolment.added} of {len(samples)} lines to “{enrolment.hand.name}”.{aside}{known}")
-
-    def add_to(name: str) -> None:
-        app.work("Learning…", lambda: Hand.enroll(name, *samples, store=app.store), done)
-
-    def add_new() -> None:
-        question, name = "What shall we call this handwriting?", store.free_name(app.store, "My hand")
-        app.show(Ask(app, "A new hand", question, lambda name: add_to(app.store.require_free(name)), name))
-
-    if store.is_demo(present := app.hand.name) or app.hand.frozen:
-        return add_new()
-    answers = (
-        ("A new hand", add_new),
-        (f"Add to “{present}”", lambda: unless_stranger(app, app.hand, samples, lambda: add_to(present))),
-    )
-    app.show(Question(app, "Whose writing is it?", "Shall it begin a new hand, or join the one in use?", *answers))

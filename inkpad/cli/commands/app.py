@@ -4,7 +4,6 @@ from pathlib import Path
 
 import click
 
-from inkpad.app.start import open_app
 from inkpad.cli.backend_option import backend_option
 from inkpad.runtime.models import prepare_backend
 
@@ -16,5 +15,7 @@ from inkpad.runtime.models import prepare_backend
 @backend_option
 def app(file: Path | None, device: str | None, replay: Path | None) -> None:
     """Open the app, and in it FILE: a draft, a hand, ink, a picture or a text."""
+    from inkpad.app.start import open_app
+
     prepare_backend()
     open_app(file, device=device, replay=replay).run()

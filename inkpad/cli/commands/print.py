@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from inkpad.cli import options
+from inkpad.errors import PrintError
 from inkpad.printing import spooler
 from inkpad.printing.preflight import page_size
 from inkpad.storage import files
@@ -22,7 +23,7 @@ def print(pdf: Path, printer: str | None, copies: int, paper: str | None) -> Non
     content = files.read_bytes(pdf, MOST_BYTES)
     if not spooler.can_print():
         if click.launch(str(pdf.absolute())):
-            raise spooler.PrintError("there is no print command and no PDF viewer; install CUPS")
+            raise PrintError("there is no print command and no PDF viewer; install CUPS")
         click.echo("There is no print command, so it is open in your viewer. Print it at 100% (actual size).")
         return
     if loading := spooler.setup_of(printer).loading(*page_size(content)):

@@ -6,11 +6,12 @@ from typing import Any
 import click
 
 from inkpad.cli import options
+from inkpad.page.paper_policy import usual_paper
 from inkpad.printing import colour_target, feed_check, spooler
 from inkpad.printing.setups import Setup, save_setup
 from inkpad.storage import files
 
-paper_option = click.option("--paper", default="a4", show_default=True, help="The plain paper in the printer.")
+paper_option = click.option("--paper", default=usual_paper, help="The plain paper in the printer.")
 
 
 @click.group(invoke_without_command=True)

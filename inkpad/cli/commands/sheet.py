@@ -4,12 +4,18 @@ from pathlib import Path
 
 import click
 
+from inkpad.page.paper_policy import usual_paper
 from inkpad.storage.files import save_file
 
 
 @click.command()
 @click.option("-o", "--output", type=Path, default="inkpad-sheet.pdf", show_default=True, help="The PDF to save.")
-@click.option("--page", type=click.Choice(["a4", "letter"], case_sensitive=False), default="a4", show_default=True)
+@click.option(
+    "--page",
+    type=click.Choice(["a4", "letter"], case_sensitive=False),
+    default=usual_paper,
+    help="[default: the usual one here]",
+)
 @click.option("--force", is_flag=True, help="Replace the file if it exists.")
 def sheet(output: Path, page: str, force: bool) -> None:
     """Make a sheet of lines to copy, for a hand with no tablet."""

@@ -4,12 +4,11 @@ import contextlib
 import math
 import time
 
-from inkpad.errors import InkpadError
+from inkpad.errors import InkpadError, PrintError
 from inkpad.hand.enrolment import style_key
 from inkpad.hand.record import Record
 from inkpad.hand.store import MemoryStore
 from inkpad.printing import spooler
-from inkpad.printing.spooler import PrintError
 from inkpad.runtime.models import current_models
 from inkpad.storage import files
 from inkpad.workflows.capture.sitting import Capture

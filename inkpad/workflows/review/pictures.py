@@ -72,7 +72,7 @@ class Review:
         faults, room = [], MOST_PICTURES - len({part.picture for part in self.parts})
         for opened in open_pictures(path):
             if len(parts) == room:
-                faults.append(f"only {MOST_PICTURES} pages can be looked over at once; `inkpad enroll` takes more")
+                faults.append(f"only {MOST_PICTURES} pages can be looked over at once")
                 break
             progress((len(parts) + 0.3) / (len(parts) + 1))
             picture, prompts = square_on(replace(opened, name=opened.name.replace(str(path), path.name)))

@@ -3,15 +3,15 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec import json
 from msgspec.structs import replace
 
+from inkpad.app.advice import explain
 from inkpad.app.kit.box import Box
 from inkpad.app.kit.theme import CONTROL, MARGIN, SMALL
 from inkpad.app.kit.ui import Action, Pages, Ui, bind
-from inkpad.app.screen import Screen
 from inkpad.app.screens.autosaving import Autosaving
 from inkpad.app.screens.cards.card_view import BoxesScreen, show_box
 from inkpad.app.screens.cards.merge import begin_job
@@ -19,10 +19,12 @@ from inkpad.app.screens.dialogs import Question
 from inkpad.app.screens.file_browser import Browser, save_somewhere
 from inkpad.app.screens.hands.chooser import ChooseHand
 from inkpad.app.screens.hands.phrases import PhrasesScreen
-from inkpad.app.screens.printing.choose_printer import PLAIN_PAPERS, print_document, usual_paper
+from inkpad.app.screens.printing.choose_printer import PLAIN_PAPERS, print_document
 from inkpad.app.screens.write.look import COLOURS, NEATNESS
+from inkpad.app.shell import App, Screen
 from inkpad.errors import InkpadError
 from inkpad.hand.hand import Hand
+from inkpad.page.paper_policy import usual_paper
 from inkpad.page.pens import PENS
 from inkpad.page.templates import Template, envelope_for
 from inkpad.storage.autosave import Autosaver
@@ -33,14 +35,11 @@ from inkpad.workflows.cards.scribe import Card, Scribe, any_seed, require_writin
 from inkpad.workflows.merge import fields, tables
 from inkpad.workflows.merge.merging import Plan
 
-if TYPE_CHECKING:
-    from inkpad.app.window import App
-
 ROOM_FOR_ROWS = 250  # Above the on-screen keyboard there may be too little height to step through a list.
 
 
 class CardScreen(BoxesScreen, Autosaving[typed_cards.Wording]):
-    def __init__(self, app: "App", template: Template, path: Path | None = None) -> None:
+    def __init__(self, app: App, template: Template, path: Path | None = None) -> None:
         super().__init__(app)
         path = path or typed_cards.folder() / f"{template.name}.json"
         self.plain, kept = template, typed_cards.load_wording(path)
@@ -99,7 +98,7 @@ class CardScreen(BoxesScreen, Autosaving[typed_cards.Wording]):
                     self.cards[outside] = self.scribe.rewrite(self.cards[outside], name, self._for_row(name, text))
                     self.written[name] = text, self.row, ""
                 except InkpadError as error:
-                    self.written[name] = text, self.row, str(error)
+                    self.written[name] = text, self.row, explain(error)
         show_box(ui, area, self.cards[outside], self.box, self.written[self.box][2])
 
     def dropped(self, path: Path) -> bool:
@@ -195,7 +194,7 @@ class CardLookScreen(Screen):
         app, card, wording = self.app, self.card, self.card.wording
         controls, page = area.cut_left(area.width * 0.55, MARGIN), card.scribe.hand.page(**card.scribe.ink)
         hand, neatness, pen, colour, paper = controls.middle(controls.width, 400).rows(5, controls.height / 36)
-        ui.button(hand, f"Hand: {app.hand.name}", self._choose_hand, key="Hand")
+        ui.button(hand, f"Hand: {app.hand.name}", self._choose_hand, name="Hand")
         neat = f"{wording.neatness:.0%}"
         ui.stepper(neatness, "Neatness", wording.neatness, NEATNESS, lambda to: card.restyle(neatness=to), neat)
         pens = {own.label: name for name, own in PENS.items()}

@@ -6,7 +6,7 @@ from inkpad.app.kit.box import Box
 from inkpad.app.kit.field import field
 from inkpad.app.kit.theme import SMALL
 from inkpad.app.kit.ui import PADDING, Ui
-from inkpad.app.screen import Screen
+from inkpad.app.shell import Screen
 from inkpad.page.templates import Panel
 from inkpad.render.raster import Drawn
 from inkpad.text.buffer import TextBuffer
@@ -25,7 +25,7 @@ def show_box(ui: Ui, box: Box, card: Card, name: str, problem: str = "") -> None
     """The panel that a box is on: of a letter, its last page."""
     if problem:
         ui.panel(strip := box.cut_bottom(min(64, box.height / 2)), ui.theme.bad)
-        ui.text(strip.inset(PADDING, 4), f"{problem[:1].upper()}{problem[1:]}", SMALL)
+        ui.text(strip.inset(PADDING, 4), problem, SMALL)
     show_card(ui, box, card, card.template.box(name).panel, max(len(card.blocks.get(name, ())), 1) - 1)
 
 
@@ -48,7 +48,7 @@ class BoxesScreen(Screen):
         if len(names) > MOST_TABS:
             following = names[(names.index(self.box) + 1) % len(names)]
             ui.button(
-                area.cut_top(), f"{self.box} (press for the next)", lambda: self.choose(following), key="Next box"
+                area.cut_top(), f"{self.box} (press for the next)", lambda: self.choose(following), name="Next box"
             )
         elif len(names) > 1:
             ui.choices(area.cut_top(), {name.capitalize(): name for name in names}, self.box, self.choose)

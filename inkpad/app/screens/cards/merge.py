@@ -2,30 +2,27 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from inkpad.app.advice import explain
 from inkpad.app.kit.box import Box
 from inkpad.app.kit.theme import MARGIN
 from inkpad.app.kit.ui import Action, Pages, Ui, bind
-from inkpad.app.screen import Screen
 from inkpad.app.screens.cards.card_view import BoxesScreen, show_box, show_card
 from inkpad.app.screens.dialogs import Question, confirm
 from inkpad.app.screens.file_browser import save_somewhere
 from inkpad.app.screens.kept import KeptScreen
 from inkpad.app.screens.printing.choose_printer import print_document
+from inkpad.app.shell import App, Screen
 from inkpad.errors import InkpadError, TextError
 from inkpad.hand.hand import Hand
 from inkpad.workflows.cards.scribe import Card, Scribe
 from inkpad.workflows.merge import jobs, merging
 from inkpad.workflows.merge.tables import Table
 
-if TYPE_CHECKING:
-    from inkpad.app.window import App
-
 PARTS = ("cards", "envelopes")
 
 
-def begin_job(app: "App", scribe: Scribe, plan: merging.Plan, table: Table) -> None:
+def begin_job(app: App, scribe: Scribe, plan: merging.Plan, table: Table) -> None:
     def write() -> Screen:
         try:
             job = merging.merge(scribe, plan, table, None, app.progress)
@@ -36,14 +33,14 @@ def begin_job(app: "App", scribe: Scribe, plan: merging.Plan, table: Table) -> N
     app.work("Writing every card…", write, app.show)
 
 
-def open_job(app: "App", path: Path) -> None:
+def open_job(app: App, path: Path) -> None:
     app.work("Opening…", lambda: JobScreen(app, jobs.load_job(path), path), app.show)
 
 
 class ProblemsScreen(Screen):
     title = "Mend these, then press Write all again"
 
-    def __init__(self, app: "App", message: str) -> None:
+    def __init__(self, app: App, message: str) -> None:
         super().__init__(app)
         self.lines, self.pages = [line.strip() for line in message.splitlines()], Pages()
 
@@ -53,7 +50,7 @@ class ProblemsScreen(Screen):
 
 
 class JobScreen(Screen):
-    def __init__(self, app: "App", job: jobs.Job, path: Path) -> None:
+    def __init__(self, app: App, job: jobs.Job, path: Path) -> None:
         super().__init__(app)
         self.job, self.path, self.at = job, path, 0
 
@@ -126,7 +123,7 @@ class MendScreen(BoxesScreen):
                 self.parent.job = merging.edit_job(self.parent.path, self.parent.entry.row, changed, self.scribe.hand)
         except InkpadError as error:
             return confirm(
-                self.app, "It cannot be changed", f"Sorry, {error}.", "Leave it as it was", self.app.back, "Stay"
+                self.app, "It cannot be changed", explain(error), "Leave it as it was", self.app.back, "Stay"
             )
         self.app.back()
 
@@ -135,7 +132,7 @@ class MendScreen(BoxesScreen):
         try:
             return card if text == self.before[self.box] else self.scribe.rewrite(card, self.box, text), ""
         except InkpadError as error:
-            return card, str(error)
+            return card, explain(error)
 
 
 class JobsScreen(KeptScreen):

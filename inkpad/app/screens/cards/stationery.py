@@ -3,24 +3,20 @@
 import time
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from inkpad.app.kit.box import Box
 from inkpad.app.kit.theme import GAP, SMALL
 from inkpad.app.kit.ui import Action, Pages, Ui, bind
-from inkpad.app.screen import Screen
 from inkpad.app.screens.cards.card import CardScreen
 from inkpad.app.screens.cards.card_view import show_card
 from inkpad.app.screens.cards.merge import JobsScreen, open_job
 from inkpad.app.screens.hands.capture import ON_PAPER
 from inkpad.app.screens.write import editor
+from inkpad.app.shell import App, Screen
 from inkpad.errors import InkpadError
 from inkpad.page.templates import load_template, template_files
 from inkpad.workflows.cards.scribe import Card, Scribe
 from inkpad.workflows.merge import jobs, tables
-
-if TYPE_CHECKING:
-    from inkpad.app.window import App
 
 SUFFIXES = (*tables.SUFFIXES, jobs.SUFFIX, ".toml")
 FIRST = ("birthday", "thank-you", "card-quarter", "note-card", "postcard", "gift-tag", "place-card", "letter-ruled")
@@ -28,7 +24,7 @@ LEAST_TILE = 200
 FRAME_BUDGET_S = 0.03  # Thumbnails arrive over several frames, so the screen opens at once.
 
 
-def open_file(app: "App", path: Path) -> None:
+def open_file(app: App, path: Path) -> None:
     """One of `SUFFIXES`."""
     if path.suffix.lower() == jobs.SUFFIX:
         open_job(app, path)
@@ -39,7 +35,7 @@ def open_file(app: "App", path: Path) -> None:
 
 
 class StationeryScreen(Screen):
-    def __init__(self, app: "App", guests: Path | None = None) -> None:
+    def __init__(self, app: App, guests: Path | None = None) -> None:
         super().__init__(app)
         self.title = f"What shall everyone in {guests.name} get?" if guests else "Choose a card"
         self.guests, self.pages, self.examples = guests, Pages(), dict[str, Card | None]()

@@ -1,20 +1,15 @@
 """Mixing the present hand with another."""
 
-from typing import TYPE_CHECKING
-
 from inkpad.app.kit.box import Box
 from inkpad.app.kit.theme import CONTROL, GAP, MARGIN, SMALL
 from inkpad.app.kit.ui import Ui
-from inkpad.app.screen import Screen
 from inkpad.app.screens.dialogs import Ask
 from inkpad.app.screens.hands.capture import ON_PAPER
 from inkpad.app.screens.hands.chooser import ChooseHand
+from inkpad.app.shell import App, Screen
 from inkpad.hand.blending import Blend, By
 from inkpad.hand.hand import Hand
 from inkpad.hand.store import free_name
-
-if TYPE_CHECKING:
-    from inkpad.app.window import App
 
 EXAMPLE = "Thank you for the lovely flowers.\nThey brighten the whole kitchen!"
 SHORT_EXAMPLE = "Thank you for the flowers"
@@ -25,7 +20,7 @@ WAYS: dict[str, By] = {"Mix the letters": "character", "Mix the general style": 
 class BlendScreen(Screen):
     title = "Blend two hands"
 
-    def __init__(self, app: "App", first: Hand, second: Hand) -> None:
+    def __init__(self, app: App, first: Hand, second: Hand) -> None:
         super().__init__(app)
         self.blend, self.percent = Blend([first, second]), 30.0
         self.by: By = "character"
@@ -71,6 +66,6 @@ class BlendScreen(Screen):
         self.app.say(f"Saved “{hand.name}”, and it is now the hand in use.")
 
 
-def blend_hands(app: "App") -> None:
+def blend_hands(app: App) -> None:
     first = app.hand
     app.show(ChooseHand(app, lambda second: app.show(BlendScreen(app, first, second)), title="Blend with which hand?"))

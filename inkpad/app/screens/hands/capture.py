@@ -4,26 +4,22 @@ import math
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from inkpad.app.kit import handwriting
 from inkpad.app.kit.box import Box
 from inkpad.app.kit.theme import BODY, CONTROL, GAP, HEADING, MARGIN, SMALL
 from inkpad.app.kit.ui import Action, Ui
 from inkpad.app.kit.writing_box import WritingBox
-from inkpad.app.screen import Screen
 from inkpad.app.screens.dialogs import Ask, Question, confirm
 from inkpad.app.screens.file_browser import Browser
 from inkpad.app.screens.hands.tablet import TabletScreen, pen_status
 from inkpad.app.screens.hands.tremor import offer_tremor_choice
+from inkpad.app.shell import App, Screen
 from inkpad.hand.hand import Hand
 from inkpad.hand.identifying import looks_like_someone_else
 from inkpad.hand.store import free_name
 from inkpad.ink.ink import Sample
 from inkpad.workflows.capture.sitting import Capture
-
-if TYPE_CHECKING:
-    from inkpad.app.window import App
 
 BOX_HEIGHT = 280
 UNSEEN_LINE = "And here are words you never wrote."
@@ -33,13 +29,13 @@ ON_PAPER = "#4c505a"
 class InkScreen(Screen):
     """Asks for some words on ruled paper."""
 
-    def __init__(self, app: "App", rows: int = 2, width: float = 44) -> None:
+    def __init__(self, app: App, rows: int = 2, width: float = 44) -> None:
         super().__init__(app)
         self.paper = WritingBox(rows, width)
 
     @property
     def unhurried(self) -> bool:
-        return not self.paper.empty or self.app.controls.pointer.writing
+        return not self.paper.empty or self.paper.inking
 
     def unsaved(self) -> bool:
         return not self.paper.empty
@@ -50,7 +46,7 @@ class InkScreen(Screen):
         self.paper.draw(ui, area.cut_bottom(min(BOX_HEIGHT, 0.6 * area.height), 4))
         ui.text(area.cut_bottom(min(CONTROL + 8, area.height), 4).inset(MARGIN, 0), words, HEADING, bold=True)
         ui.buttons(row.cut_left(row.width * 0.4, 3 * GAP), *self.paper.tools())
-        ui.buttons(row, *buttons, primary=buttons[-1][0])
+        ui.buttons(row, *buttons, primary=-1)
 
     def leave(self) -> None:
         self.unless_unsaved(self.app.back)
@@ -64,7 +60,7 @@ class InkScreen(Screen):
             )
 
 
-def new_hand(app: "App") -> None:
+def new_hand(app: App) -> None:
     def begin(name: str) -> None:
         app.show(CaptureScreen(app, app.store.require_free(name)))
 
@@ -74,7 +70,7 @@ def new_hand(app: "App") -> None:
 class CaptureScreen(InkScreen):
     title = "Copy this line, in your usual writing"
 
-    def __init__(self, app: "App", name: str) -> None:
+    def __init__(self, app: App, name: str) -> None:
         super().__init__(app)
         self.capture, self.shown_at = Capture(name, app.store), -math.inf
 
@@ -153,7 +149,7 @@ class CaptureScreen(InkScreen):
 class ApproveScreen(Screen):
     title = "Is this your hand?"
 
-    def __init__(self, app: "App", hand: Hand, real: Sample, approved: Action) -> None:
+    def __init__(self, app: App, hand: Hand, real: Sample, approved: Action) -> None:
         super().__init__(app)
         self.hand, self.real, self.approved = hand, real, approved
 
@@ -162,7 +158,7 @@ class ApproveScreen(Screen):
             area.cut_bottom().middle(700),
             ("Not yet: write more", self.app.back),
             ("Yes, that is me", self._approve),
-            primary="Yes, that is me",
+            primary=1,
         )
         faces = []
         for box, caption in zip(area.middle(1130).rows(2), ("You wrote", "inkpad wrote"), strict=True):
@@ -177,7 +173,7 @@ class ApproveScreen(Screen):
         self.approved()
 
 
-def unless_stranger(app: "App", hand: Hand, samples: list[Sample], add: Action) -> None:
+def unless_stranger(app: App, hand: Hand, samples: list[Sample], add: Action) -> None:
     """Ask first if the ink looks like someone else's."""
     text = f"This does not look like the writing in “{hand.name}”. Someone else's ink would spoil that hand."
     question = Question(app, "Is it the same person's?", text, ("Leave it out", None), ("It is: add it", add))
@@ -186,12 +182,12 @@ def unless_stranger(app: "App", hand: Hand, samples: list[Sample], add: Action) 
     )
 
 
-def offer_backup(app: "App") -> None:
+def offer_backup(app: App) -> None:
     text = "Your hand is saved on this computer. A second copy, on a stick or in another folder, keeps it safe."
     app.show(Question(app, "Keep a copy?", text, ("Make a backup", lambda: back_up(app)), ("Not now", None)))
 
 
-def back_up(app: "App") -> None:
+def back_up(app: App) -> None:
     hand = app.hand
 
     def done(path: Path) -> None:
@@ -204,7 +200,7 @@ def back_up(app: "App") -> None:
     )
 
 
-def change_hand(app: "App", change: Callable[[Hand], Hand], then: Action | None = None) -> None:
+def change_hand(app: App, change: Callable[[Hand], Hand], then: Action | None = None) -> None:
     """Change the present hand off the window's thread, since its style may be learned again."""
     hand = app.hand
 

@@ -2,26 +2,22 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from inkpad.app.kit.box import Box
 from inkpad.app.kit.theme import CONTROL, GAP, MARGIN
 from inkpad.app.kit.ui import Action, Pages, Ui, bind
-from inkpad.app.screen import Screen
-from inkpad.app.screens import opening
 from inkpad.app.screens.dialogs import Ask, Question, confirm
 from inkpad.app.screens.file_browser import save_somewhere
+from inkpad.app.screens.hands import importing
 from inkpad.app.screens.hands.blending import blend_hands
 from inkpad.app.screens.hands.capture import CaptureScreen, back_up, change_hand
 from inkpad.app.screens.hands.gallery import open_gallery
 from inkpad.app.screens.hands.phrases import PhrasesScreen
 from inkpad.app.screens.hands.teaching import teach_character
 from inkpad.app.screens.hands.tremor import offer_tremor_choice
+from inkpad.app.shell import App, Screen
 from inkpad.hand.hand import Hand
 from inkpad.hand.store import SUFFIX
-
-if TYPE_CHECKING:
-    from inkpad.app.window import App
 
 NO_TREMOR = "No tremor was found in this hand's ink."
 SHARE_WARNING = "Anyone who has the file can write in this hand."
@@ -39,7 +35,7 @@ class HandScreen(Screen):
             "Write more lines": unfrozen(lambda: app.show(CaptureScreen(app, hand.name))),
             "Letter gallery": unfrozen(lambda: open_gallery(app)),
             "Sign-offs and phrases": unfrozen(lambda: app.show(PhrasesScreen(app))),
-            "Add a picture or ink file": unfrozen(lambda: opening.choose_ink(app)),
+            "Add a picture or ink file": unfrozen(lambda: importing.choose_ink(app)),
             "Teach a character": unfrozen(lambda: teach_character(app)),
             "Blend with another hand": lambda: blend_hands(app),
             "Tremor": unfrozen(lambda: offer_tremor_choice(app, lambda: None, lambda: app.say(NO_TREMOR))),
@@ -55,8 +51,8 @@ class HandScreen(Screen):
         cells = area.cut_bottom(min(0.75 * area.height, rows * (CONTROL + 16 + GAP)), MARGIN).grid(columns, rows)
         ui.panel(area, ui.theme.paper)
         ui.hand_sample(area.inset(MARGIN, GAP), hand, "The quick brown fox jumps over the lazy dog.")
-        for cell, (label, press) in zip(cells, actions.items(), strict=False):
-            ui.buttons(cell, (label, press), primary="Write more lines")
+        for cell, action in zip(cells, actions.items(), strict=False):
+            ui.buttons(cell, action, primary=0 if cell is cells[0] else None)
 
     def _freeze(self) -> None:
         if self.app.hand.frozen:
@@ -93,7 +89,7 @@ class HandScreen(Screen):
 class SessionsScreen(Screen):
     title = "Sessions"
 
-    def __init__(self, app: "App") -> None:
+    def __init__(self, app: App) -> None:
         super().__init__(app)
         self.pages = Pages()
 

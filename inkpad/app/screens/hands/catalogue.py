@@ -1,20 +1,18 @@
 """Every hand, and the ways of getting another."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from inkpad.app.kit.box import Box
 from inkpad.app.kit.ui import Ui
-from inkpad.app.screens import opening
-from inkpad.app.screens.hands import capture
+from inkpad.app.screens.hands import capture, importing
 from inkpad.app.screens.hands.chooser import ChooseHand
-
-if TYPE_CHECKING:
-    from inkpad.app.window import App
+from inkpad.app.screens.printing.choose_printer import print_document
+from inkpad.app.shell import App
+from inkpad.page.paper_policy import usual_paper
 
 
 class HandsScreen(ChooseHand):
-    def __init__(self, app: "App") -> None:
+    def __init__(self, app: App) -> None:
         super().__init__(app, app.use, app.hand.name, "Hands")
 
     def build(self, ui: Ui, area: Box) -> None:
@@ -23,11 +21,16 @@ class HandsScreen(ChooseHand):
         ui.buttons(
             row,
             ("Bank a new hand", lambda: self._instead(capture.new_hand)),
-            ("Learn from a picture or ink file", lambda: self._instead(opening.choose_ink)),
-            ("Print a sheet to fill in", lambda: opening.print_sheet(self.app)),
-            ("Restore or import a hand", lambda: self._instead(opening.choose_hand_file)),
+            ("Learn from a picture or ink file", lambda: self._instead(importing.choose_ink)),
+            ("Print a sheet to fill in", self._print_sheet),
+            ("Restore or import a hand", lambda: self._instead(importing.choose_hand_file)),
         )
 
-    def _instead(self, show: Callable[["App"], None]) -> None:
+    def _instead(self, show: Callable[[App], None]) -> None:
         self.app.back()
         show(self.app)
+
+    def _print_sheet(self) -> None:
+        from inkpad.scan import prompt_sheet
+
+        print_document(self.app, len(prompt_sheet.PAGES), lambda: prompt_sheet.sheet_pdf(usual_paper()))

@@ -2,26 +2,22 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from inkpad.app.kit.box import Box
 from inkpad.app.kit.theme import SMALL
 from inkpad.app.kit.ui import Pages, Ui, bind
-from inkpad.app.screen import Screen
 from inkpad.app.screens.hands import capture
+from inkpad.app.shell import App, Screen
 from inkpad.errors import InkpadError
 from inkpad.hand.hand import Hand
 from inkpad.hand.store import DEMO_PREFIX, is_demo
-
-if TYPE_CHECKING:
-    from inkpad.app.window import App
 
 
 class ChooseHand(Screen):
     """It closes before `chosen` runs."""
 
     def __init__(
-        self, app: "App", chosen: Callable[[Hand], object], present: str = "", title: str = "Whose hand?"
+        self, app: App, chosen: Callable[[Hand], object], present: str = "", title: str = "Whose hand?"
     ) -> None:
         super().__init__(app)
         self.chosen, self.present, self.title, self.pages = chosen, present, title, Pages()

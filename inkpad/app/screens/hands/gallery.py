@@ -2,26 +2,22 @@
 
 import string
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from inkpad.app.kit import handwriting
 from inkpad.app.kit.box import Box
 from inkpad.app.kit.theme import GAP, LARGE, SMALL
 from inkpad.app.kit.ui import Pages, Ui, bind
-from inkpad.app.screen import Screen
 from inkpad.app.screens.hands.capture import ON_PAPER, InkScreen
+from inkpad.app.shell import App, Screen
 from inkpad.hand.gallery import OwnGlyph, own_glyphs
 from inkpad.hand.hand import Hand
 from inkpad.page.phrases import guides_of
 from inkpad.workflows.capture.sitting import check_against_text, rewriting_prompt
 
-if TYPE_CHECKING:
-    from inkpad.app.window import App
-
 USUAL = string.ascii_lowercase + string.ascii_uppercase + string.digits + ".,!?'-"
 
 
-def open_gallery(app: "App") -> None:
+def open_gallery(app: App) -> None:
     gallery = GalleryScreen(app)
     gallery.change(lambda hand: hand, lambda: app.show(gallery))
 
@@ -29,7 +25,7 @@ def open_gallery(app: "App") -> None:
 class GalleryScreen(Screen):
     title = "Letter gallery"
 
-    def __init__(self, app: "App") -> None:
+    def __init__(self, app: App) -> None:
         super().__init__(app)
         self.pages = Pages()
         self.glyphs: dict[str, list[OwnGlyph]] = {}

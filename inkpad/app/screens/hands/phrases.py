@@ -1,19 +1,15 @@
 """Sign-offs and phrases that are kept just as they were written."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from inkpad.app.kit import handwriting
 from inkpad.app.kit.box import Box
 from inkpad.app.kit.theme import SMALL
 from inkpad.app.kit.ui import Pages, Ui, bind
-from inkpad.app.screen import Screen
 from inkpad.app.screens.dialogs import Ask, confirm
 from inkpad.app.screens.hands.capture import ON_PAPER, InkScreen, change_hand
+from inkpad.app.shell import App, Screen
 from inkpad.hand.store import is_demo
-
-if TYPE_CHECKING:
-    from inkpad.app.window import App
 
 ADVICE = "Keep the way you sign a card, such as “Love you, Gran”, rather than the signature that you give a bank."
 
@@ -23,7 +19,7 @@ class PhrasesScreen(Screen):
 
     title = "Sign-offs and phrases"
 
-    def __init__(self, app: "App", place: Callable[[str], object] | None = None) -> None:
+    def __init__(self, app: App, place: Callable[[str], object] | None = None) -> None:
         super().__init__(app)
         self.place, self.pages = place, Pages()
 
@@ -59,7 +55,7 @@ class PhrasesScreen(Screen):
 class NewPhraseScreen(InkScreen):
     title = "A new sign-off or phrase"
 
-    def __init__(self, app: "App") -> None:
+    def __init__(self, app: App) -> None:
         super().__init__(app, rows=1, width=36)
 
     def build(self, ui: Ui, area: Box) -> None:

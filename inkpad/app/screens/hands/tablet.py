@@ -5,7 +5,7 @@ import pygame
 from inkpad.app.kit.box import Box
 from inkpad.app.kit.theme import GAP, MARGIN, SMALL
 from inkpad.app.kit.ui import Ui
-from inkpad.app.screen import Screen
+from inkpad.app.shell import Screen
 from inkpad.tablet.stream import PenStream
 
 AS_POINTER = "You can still write with whatever moves the pointer: the pen, a finger or the mouse."

@@ -2,23 +2,19 @@
 
 import time
 import unicodedata
-from typing import TYPE_CHECKING
 
 from inkpad.app.kit import handwriting
 from inkpad.app.kit.box import Box
 from inkpad.app.kit.theme import BODY, GAP, LARGE, MARGIN, SMALL
 from inkpad.app.kit.ui import Kind, Pages, Ui, bind
 from inkpad.app.kit.writing_box import WritingBox
-from inkpad.app.screen import Screen
 from inkpad.app.screens.dialogs import Ask
 from inkpad.app.screens.hands.capture import ON_PAPER, InkScreen, change_hand
+from inkpad.app.shell import App, Screen
 from inkpad.hand.hand import Hand
 from inkpad.hand.teaching import check_character, teach
 from inkpad.ink.ink import Sample
 from inkpad.style.learning import MOST_OWN
-
-if TYPE_CHECKING:
-    from inkpad.app.window import App
 
 # The app's font lacks most signs, so they go by name.
 SIGNS = {"☺": "Smiley", "☹": "Sad face", "♡": "Heart", "☆": "Star", "☀": "Sun", "✿": "Flower", "♪": "Note", "✓": "Tick"}
@@ -33,7 +29,7 @@ PAPER_X_HEIGHTS = 16
 class ChooseCharacter(Screen):
     title = "Which character shall I learn?"
 
-    def __init__(self, app: "App") -> None:
+    def __init__(self, app: App) -> None:
         super().__init__(app)
         self.group, self.pages = "Signs", Pages()
 
@@ -64,7 +60,7 @@ class TeachScreen(InkScreen):
 
     title = "Teach a character"
 
-    def __init__(self, app: "App", character: str) -> None:
+    def __init__(self, app: App, character: str) -> None:
         super().__init__(app, 1, PAPER_X_HEIGHTS)
         self.character, self.shown_at = character, 0.0
         self.samples: list[Sample] = []
@@ -112,5 +108,5 @@ class TeachScreen(InkScreen):
             self.app.say(f"That is {MOST_OWN} samples, which is plenty. Your hand can now write it.")
 
 
-def teach_character(app: "App") -> None:
+def teach_character(app: App) -> None:
     app.show(ChooseCharacter(app))

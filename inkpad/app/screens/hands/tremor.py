@@ -1,19 +1,15 @@
 """Whether a tremor in the ink is written too."""
 
-from typing import TYPE_CHECKING
-
 from inkpad.app.kit.ui import Action, bind
 from inkpad.app.screens.dialogs import Question
+from inkpad.app.shell import App
 from inkpad.hand.hand import Hand
 from inkpad.hand.traits import tremor_of
-
-if TYPE_CHECKING:
-    from inkpad.app.window import App
 
 QUESTION = "Your ink has a slight shake. inkpad can write with it or without it. The ink itself is never changed."
 
 
-def offer_tremor_choice(app: "App", then: Action, none_found: Action) -> None:
+def offer_tremor_choice(app: App, then: Action, none_found: Action) -> None:
     def choose(keep: bool) -> None:
         app.work("Saving…", lambda: app.hand.keep_tremor(keep), chosen)
 

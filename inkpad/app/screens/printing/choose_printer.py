@@ -1,31 +1,21 @@
 """Printing, from any screen."""
 
-import locale
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from inkpad.app.kit.box import Box
 from inkpad.app.kit.theme import BODY, CONTROL, GAP, MARGIN
 from inkpad.app.kit.ui import Ui
-from inkpad.app.screen import Screen
 from inkpad.app.screens.dialogs import Question
-from inkpad.page.settings import PAPERS_MM
+from inkpad.app.shell import App, Screen
+from inkpad.page.paper_policy import can_be_cut_out, usual_paper
 
-if TYPE_CHECKING:
-    from inkpad.app.window import App
-
-LETTER_COUNTRIES = ("_US", "_CA", "_MX", "_PH", "_United States", "_Canada")
 PLAIN_PAPERS = {"A4": "a4", "Letter": "letter"}
 COPIES = (1, 2, 3, 4, 5, 10, 20, 50)
-CUT_ROOM_MM = 10  # A page this much narrower than plain paper can be printed on it and cut out.
 
 
-def usual_paper() -> str:
-    return "letter" if (locale.getlocale()[0] or "").endswith(LETTER_COUNTRIES) else "a4"
-
-
-def print_document(app: "App", sheets: int, make_pdf: Callable[[], bytes], *, precut: bool = False) -> None:
+def print_document(app: App, sheets: int, make_pdf: Callable[[], bytes], *, precut: bool = False) -> None:
     """It asks first, since paper cannot be unprinted. A small page goes on plain paper unless it is `precut`."""
     app.work("Getting it ready…", lambda: PrintScreen(app, sheets, make_pdf(), precut), app.show)
 
@@ -35,17 +25,14 @@ class PrintScreen(Screen):
 
     title = "Print"
 
-    def __init__(self, app: "App", sheets: int, content: bytes, precut: bool) -> None:
+    def __init__(self, app: App, sheets: int, content: bytes, precut: bool) -> None:
         from inkpad.printing import preflight, spooler
 
         super().__init__(app)
         self.sheets, self.content, self.copies, self.size = sheets, content, 1.0, preflight.page_size(content)
         self.printers = spooler.list_printers()
         self.printer = spooler.name_of(None) or next(iter(self.printers), None) if self.printers else None
-        self.small = all(
-            side + CUT_ROOM_MM < min(limits)
-            for side, *limits in zip(sorted(self.size), PAPERS_MM["a4"], PAPERS_MM["letter"], strict=True)
-        )
+        self.small = can_be_cut_out(self.size)
         self.paper = usual_paper() if self.small and not precut else None
 
     def build(self, ui: Ui, area: Box) -> None:
@@ -60,11 +47,11 @@ class PrintScreen(Screen):
             text = f"{text} {loading}"
         ui.label(rows[0], text, BODY + 3)
         test = [("Test page", self._test)] if self.printers else []
-        ui.buttons(rows[-1], ("Print it", self._print), ("Not now", self.app.back), *test, primary="Print it")
+        ui.buttons(rows[-1], ("Print it", self._print), ("Not now", self.app.back), *test, primary=0)
         if not self.printers:
             return
         printer, copies = rows[1].columns(1, 1, gap=MARGIN)
-        ui.button(printer, f"Printer: {self.printer}", self._next_printer, key="Printer")
+        ui.button(printer, f"Printer: {self.printer}", self._next_printer, name="Printer")
         ui.stepper(copies, "Copies", self.copies, COPIES, lambda to: setattr(self, "copies", to), f"{self.copies:g}")
         if self.small:
             papers: dict[str, str | None] = {f"On {name}, to cut out": own for name, own in PLAIN_PAPERS.items()}

@@ -1,23 +1,19 @@
 """The plain-paper test page, and the questions about it."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from inkpad.app.kit.box import Box
 from inkpad.app.kit.theme import MARGIN
 from inkpad.app.kit.ui import Ui
-from inkpad.app.screen import Screen
 from inkpad.app.screens.dialogs import Question
+from inkpad.app.shell import App, Screen
 from inkpad.printing import spooler
 from inkpad.printing.feed_check import BACKS, FRONTS, LINE_MM, PREPARATION, FeedTest
-
-if TYPE_CHECKING:
-    from inkpad.app.window import App
 
 DISTANCES_MM = tuple(LINE_MM + step / 2 for step in range(-20, 21))
 
 
-def begin_test(app: "App", printer: str | None, paper: str) -> None:
+def begin_test(app: App, printer: str | None, paper: str) -> None:
     test = FeedTest(printer, paper)
 
     def start() -> None:
@@ -33,7 +29,7 @@ def begin_test(app: "App", printer: str | None, paper: str) -> None:
 class AnswersScreen(Screen):
     title = "What came out?"
 
-    def __init__(self, app: "App", test: FeedTest) -> None:
+    def __init__(self, app: App, test: FeedTest) -> None:
         super().__init__(app)
         self.test, self.questions = test, FRONTS
 

@@ -1,7 +1,6 @@
 """One line traced from paper: its text, its cuts and its letters."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -9,22 +8,19 @@ from inkpad.app.kit.box import Box
 from inkpad.app.kit.field import field
 from inkpad.app.kit.theme import CONTROL
 from inkpad.app.kit.ui import Action, Ui, bind
-from inkpad.app.screen import Screen
 from inkpad.app.screens.review.overlay import line_window, overlay
+from inkpad.app.shell import App, Screen
 from inkpad.ink.ink import Sample
 from inkpad.text.buffer import TextBuffer
 from inkpad.workflows.review import recutting
 from inkpad.workflows.review.pictures import Review, ReviewedLine
-
-if TYPE_CHECKING:
-    from inkpad.app.window import App
 
 LONGEST_LINE = 500
 TALLEST_PICTURE = 300
 
 
 class LineScreen(Screen):
-    def __init__(self, app: "App", review: Review, part: int, number: int) -> None:
+    def __init__(self, app: App, review: Review, part: int, number: int) -> None:
         super().__init__(app)
         self.review, self.part, self.number, self.letter = review, part, number, 0
         self.title = f"Line {number + 1} of {len(review.parts[part].rows)}"
@@ -46,7 +42,7 @@ class LineScreen(Screen):
             ("Mend the text", lambda: self.app.show(MendScreen(self))),
             ("Leave it out", bind(self._go_on, False)),
             ("Use it", bind(self._go_on, True) if row.sample else None),
-            primary="Use it" if row.checked else "Mend the text",
+            primary=2 if row.checked else 0,
         )
 
     def show_line(self, ui: Ui, box: Box, letter: int | None) -> None:
@@ -79,7 +75,7 @@ class LineScreen(Screen):
             "End it later": ("End it later", lambda: self._set(recutting.move_cut(sample, self.letter, True))),
         }
         for cell, (key, (label, press)) in zip(box.columns(*[1] * len(buttons)), buttons.items(), strict=True):
-            ui.button(cell, label, press, key=key, repeats=key != "Reject")
+            ui.button(cell, label, press, name=key, repeats=label is not reject)
 
     def _choose(self, letter: int) -> None:
         self.letter = letter

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PIL import Image
@@ -11,13 +10,13 @@ from inkpad.app.kit.box import Box
 from inkpad.app.kit.field import field
 from inkpad.app.kit.theme import SMALL
 from inkpad.app.kit.ui import Action, Pages, Ui, bind
-from inkpad.app.screen import Screen
-from inkpad.app.screens import opening
 from inkpad.app.screens.dialogs import confirm
 from inkpad.app.screens.file_browser import Browser
+from inkpad.app.screens.hands import importing
 from inkpad.app.screens.review.line import LineScreen
 from inkpad.app.screens.review.overlay import overlay
 from inkpad.app.screens.review.region import RegionScreen
+from inkpad.app.shell import App, Screen
 from inkpad.runtime.models import current_models
 from inkpad.scan.pictures import read_transcript
 from inkpad.scan.samples import MOST_TRANSCRIPT_CHARACTERS
@@ -25,11 +24,8 @@ from inkpad.storage import pictures
 from inkpad.text.buffer import TextBuffer
 from inkpad.workflows.review.pictures import Part, Review
 
-if TYPE_CHECKING:
-    from inkpad.app.window import App
 
-
-def open_picture(app: "App", path: Path) -> None:
+def open_picture(app: App, path: Path) -> None:
     screen = ReviewScreen(app)
     screen.add(path, lambda: app.show(screen))
 
@@ -37,7 +33,7 @@ def open_picture(app: "App", path: Path) -> None:
 class ReviewScreen(Screen):
     title = "Handwriting from paper"
 
-    def __init__(self, app: "App") -> None:
+    def __init__(self, app: App) -> None:
         super().__init__(app)
         self.review, self.shown, self.pages = Review(current_models()), 0, Pages()
 
@@ -85,7 +81,7 @@ class ReviewScreen(Screen):
                 show,
                 "chosen" if row.checked else "plain",
                 icon="tick" if row.checked else "",
-                key=f"Line {number + 1}",
+                name=f"Line {number + 1}",
                 size=SMALL,
                 align="left",
             )
@@ -94,7 +90,7 @@ class ReviewScreen(Screen):
             ("Give the text", (lambda: self.app.show(TranscriptScreen(self, part))) if part.rows else None),
             ("Pick a part", lambda: self.app.show(RegionScreen(self.app, self.review, part.picture, self._picked))),
             ("Learn from it", self._learn if ready else None),
-            primary="Learn from it" if ready else "Give the text",
+            primary=2 if ready else 0,
         )
 
     def unsaved(self) -> bool:
@@ -125,7 +121,7 @@ class ReviewScreen(Screen):
         self.app.show(LineScreen(self.app, self.review, self.shown, row))
 
     def _learn(self) -> None:
-        opening.enrol(self.app, self.review.samples, self._learned)
+        importing.enrol(self.app, self.review.samples, self._learned)
 
     def _learned(self) -> None:
         self.app.drop(self)

@@ -3,23 +3,19 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PIL import Image, ImageOps
 
 from inkpad.app.kit.box import Box
 from inkpad.app.kit.ui import Ui
-from inkpad.app.screen import Screen
 from inkpad.app.screens.dialogs import Ask
+from inkpad.app.shell import App, Screen
 from inkpad.hand.store import is_demo
 from inkpad.ink.ink import Sample
 from inkpad.scan.framing import Region, cut_region
 from inkpad.scan.pictures import Picture
 from inkpad.text.mentions import LONGEST_NAME, check_phrase_name, mention
 from inkpad.workflows.review.pictures import Part, Review
-
-if TYPE_CHECKING:
-    from inkpad.app.window import App
 
 STEPS = 50
 PLACES, TURNS = [step / STEPS for step in range(STEPS + 1)], range(-180, 181, 15)
@@ -31,7 +27,7 @@ SHADE = 0.55
 class RegionScreen(Screen):
     title = "Pick a part"
 
-    def __init__(self, app: "App", review: Review, picture: Picture, picked: Callable[[Part], object]) -> None:
+    def __init__(self, app: App, review: Review, picture: Picture, picked: Callable[[Part], object]) -> None:
         super().__init__(app)
         self.review, self.picture, self.picked, self.region, self.edge = review, picture, picked, Region(), "top"
         step = 1 + max(picture.rgb.shape) // PREVIEW_SIDE

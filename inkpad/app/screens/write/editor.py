@@ -2,7 +2,6 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pygame
 
@@ -15,32 +14,31 @@ from inkpad.app.screens.autosaving import Autosaving
 from inkpad.app.screens.dialogs import Question
 from inkpad.app.screens.file_browser import save_somewhere
 from inkpad.app.screens.hands.phrases import PhrasesScreen
-from inkpad.app.screens.printing.choose_printer import print_document, usual_paper
+from inkpad.app.screens.printing.choose_printer import print_document
 from inkpad.app.screens.write.look import PAPERS, LookScreen, rewrite
+from inkpad.app.shell import App
 from inkpad.hand.hand import Hand
+from inkpad.page.paper_policy import usual_paper
 from inkpad.storage import files
 from inkpad.storage.autosave import Autosaver
 from inkpad.text.mentions import mention
 from inkpad.workflows.editor import drafts
 from inkpad.workflows.editor.editor import MOST_CHARACTERS, Draft, Editor
 
-if TYPE_CHECKING:
-    from inkpad.app.window import App
-
 TEXT_SUFFIXES = (".txt",)
 FORMATS = {"PDF": ".pdf", "Picture": ".png", "Drawing": ".svg", "Draft": drafts.SUFFIX}
 WHEEL_SHARE = 0.12  # Of the view, for each notch.
 
 
-def new_card(app: "App") -> "EditorScreen":
+def new_card(app: App) -> "EditorScreen":
     return _show(app, Editor.blank(app.hand, app.hand.page(**PAPERS["Card"], size_mm=3.1)), drafts.new_path())
 
 
-def new_letter(app: "App") -> "EditorScreen":
+def new_letter(app: App) -> "EditorScreen":
     return _show(app, Editor.blank(app.hand, app.hand.page(paper=usual_paper())), drafts.new_path())
 
 
-def open_draft(app: "App", path: Path) -> None:
+def open_draft(app: App, path: Path) -> None:
     """A draft from elsewhere is left as it is, and changes go to a copy."""
     draft, missing = drafts.read_draft(path, app.store, app.hand)
     for screen in app.screens:
@@ -51,13 +49,13 @@ def open_draft(app: "App", path: Path) -> None:
         app.warn(f"The hand “{missing}” is not here, so new words are in “{app.hand.name}”.")
 
 
-def _show(app: "App", editor: Editor, path: Path) -> "EditorScreen":
+def _show(app: App, editor: Editor, path: Path) -> "EditorScreen":
     app.show(screen := EditorScreen(app, editor, path))
     return screen
 
 
 class EditorScreen(Autosaving[Draft]):
-    def __init__(self, app: "App", editor: Editor, path: Path) -> None:
+    def __init__(self, app: App, editor: Editor, path: Path) -> None:
         super().__init__(app)
         self.typing = self.editor = editor
         self.view, self.saver = PageView(editor), Autosaver(path, editor.draft, drafts.pack)
@@ -93,8 +91,8 @@ class EditorScreen(Autosaving[Draft]):
         self.view.draw(ui, area)
         if self.view.scrolls:
             up, down = side.middle(CONTROL, 200).rows(2, 36)
-            ui.button(up, "", bind(self.view.scroll, -0.7), icon="up", key="Scroll up", repeats=True)
-            ui.button(down, "", bind(self.view.scroll, 0.7), icon="down", key="Scroll down", repeats=True)
+            ui.button(up, "", bind(self.view.scroll, -0.7), icon="up", name="Scroll up", repeats=True)
+            ui.button(down, "", bind(self.view.scroll, 0.7), icon="down", name="Scroll down", repeats=True)
             sheets = f"{self.view.sheet_number}/{editor.manuscript.sheet_count}"
             ui.label(side.middle(CONTROL, 30), sheets, SMALL, "centre", quiet=True)
 

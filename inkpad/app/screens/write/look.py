@@ -1,20 +1,17 @@
 """The hand, size, neatness, pen and paper of a piece of writing."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from inkpad.app.kit.box import Box
 from inkpad.app.kit.page_view import PageView
 from inkpad.app.kit.theme import MARGIN
 from inkpad.app.kit.ui import Action, Ui
-from inkpad.app.screen import Screen
 from inkpad.app.screens.hands.chooser import ChooseHand
+from inkpad.app.shell import App, Screen
 from inkpad.page.pens import PENS
 from inkpad.storage.autosave import Autosaver
 from inkpad.workflows.editor.editor import Draft, Editor
-
-if TYPE_CHECKING:
-    from inkpad.app.window import App
 
 PAPERS: dict[str, dict[str, Any]] = {
     "Card": {"paper": "a6", "landscape": True},
@@ -30,7 +27,7 @@ NEATNESS = (0.0, 0.2, 0.4, 0.6, 0.8, 1.0)
 LONG_TEXT = 2000  # Characters: about a tenth of a second's writing.
 
 
-def rewrite(app: "App", characters: int, change: Action) -> None:
+def rewrite(app: App, characters: int, change: Action) -> None:
     """A long text is written off the window's thread."""
     if characters > LONG_TEXT:
         app.work("Writing…", change, lambda _: None)
@@ -41,7 +38,7 @@ def rewrite(app: "App", characters: int, change: Action) -> None:
 class LookScreen(Screen):
     title = "Look"
 
-    def __init__(self, app: "App", editor: Editor, saver: Autosaver[Draft]) -> None:
+    def __init__(self, app: App, editor: Editor, saver: Autosaver[Draft]) -> None:
         super().__init__(app)
         self.editor, self.saver, self.view = editor, saver, PageView(editor)
 
@@ -50,7 +47,7 @@ class LookScreen(Screen):
         self.saver.offer(draft)
         controls = area.cut_left(area.width * 0.55, MARGIN)
         rows = iter(controls.middle(controls.width, 560).rows(7, controls.height / 36))
-        ui.button(next(rows), f"Hand: {draft.hand.name}", self._choose_hand, key="Hand")
+        ui.button(next(rows), f"Hand: {draft.hand.name}", self._choose_hand, name="Hand")
         paper = next((name for name, own in PAPERS.items() if own["paper"] == page.paper), "")
         ui.choices(next(rows), {name: name for name in PAPERS}, paper, lambda name: self._set(**PAPERS[name]))
         ui.stepper(next(rows), "Size", page.size_mm, SIZES_MM, lambda mm: self._set(size_mm=mm), f"{page.size_mm:g} mm")

@@ -13,7 +13,7 @@ Size = tuple[float, float]
 SIGHTINGS = 41
 
 
-class Pen:
+class TabletPen:
     """A separate tablet covers the whole window, at one scale both ways, so it reaches the box and the buttons.
 
     A pen on a screen must stay under its tip. The desktop already puts its pointer there, which shows where the

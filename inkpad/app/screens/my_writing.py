@@ -14,7 +14,7 @@ from inkpad.workflows.cards.typed_cards import load_wording, saved_cards
 from inkpad.workflows.editor.drafts import SUFFIX, saved_drafts
 
 
-class DraftsScreen(KeptScreen):
+class MyWritingScreen(KeptScreen):
     title = "My writing"
 
     def build(self, ui: Ui, area: Box) -> None:

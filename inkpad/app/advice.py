@@ -1,0 +1,19 @@
+"""What the app says to do about an error."""
+
+from inkpad import errors
+
+NEXT_STEPS: dict[type[Exception], str] = {
+    errors.NoSuchHandError: "Choose another under Hands.",
+    errors.FrozenHandError: "Press Unfreeze under My handwriting to change it.",
+    errors.NameTakenError: "Save it in another folder.",
+    errors.UnwritableError: "Leave that out, or press Teach a character under My handwriting.",
+    errors.OutOfReachError: "Print it on larger paper, and cut it out.",
+}
+
+
+def explain(error: Exception) -> str:
+    """As whole sentences. A file's name, or inkpad's, keeps its small first letter."""
+    cause = str(error).removesuffix(".")
+    if cause.partition(" ")[0].isalpha() and not cause.startswith("inkpad"):
+        cause = cause[0].upper() + cause[1:]
+    return f"{cause}. {NEXT_STEPS.get(type(error), '')}".strip()

@@ -1,0 +1,72 @@
+"""Hands from files: an exported hand, or ink to learn from."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from inkpad.app.screens.dialogs import Ask, Question
+from inkpad.app.screens.file_browser import Browser
+from inkpad.app.screens.hands.capture import unless_stranger
+from inkpad.app.shell import App
+from inkpad.hand import store
+from inkpad.hand.hand import Enrolment, Hand
+from inkpad.ink import reading
+from inkpad.ink.ink import Sample
+from inkpad.storage import pictures
+
+_BACKUP_DATE = re.compile(r" \d{4}-\d\d-\d\d(-\d+)?$")
+
+
+def choose_hand_file(app: App) -> None:
+    app.show(Browser(app, "Which backup or hand file?", app.open_file, [store.SUFFIX]))
+
+
+def choose_ink(app: App) -> None:
+    app.show(Browser(app, "Which picture or ink file?", app.open_file, (*pictures.SUFFIXES, *reading.SUFFIXES)))
+
+
+def import_hand(app: App, path: Path) -> None:
+    """It never replaces a hand."""
+    name = store.free_name(app.store, _BACKUP_DATE.sub("", path.stem))
+
+    def done(hand: Hand) -> None:
+        app.use(hand)
+        app.say(f"“{hand.name}” is here, and is the hand that you now write in.")
+
+    app.work("Reading the hand…", lambda: Hand.import_file(path, name, store=app.store), done)
+
+
+def label_and_enrol(app: App, samples: list[Sample]) -> None:
+    if all(sample.text.strip() for sample in samples):
+        return enrol(app, samples)
+
+    def answer(text: str) -> None:
+        enrol(app, [Sample(text, samples[0].ink)])
+
+    app.show(Ask(app, "This ink has no text", "What does it say?", answer, longest=1000, prose=True))
+
+
+def enrol(app: App, samples: list[Sample], then: Callable[[], object] = lambda: None) -> None:
+    """Ask whose they are, add them, and call `then` if that worked."""
+
+    def done(enrolment: Enrolment) -> None:
+        app.use(enrolment.hand)
+        then()
+        aside = f" {len(enrolment.set_aside)} could not be read." if enrolment.set_aside else ""
+        known = f" {enrolment.already_there} had been added before." if enrolment.already_there else ""
+        app.say(f"Added {enrolment.added} of {len(samples)} lines to “{enrolment.hand.name}”.{aside}{known}")
+
+    def add_to(name: str) -> None:
+        app.work("Learning…", lambda: Hand.enroll(name, *samples, store=app.store), done)
+
+    def add_new() -> None:
+        question, name = "What shall we call this handwriting?", store.free_name(app.store, "My hand")
+        app.show(Ask(app, "A new hand", question, lambda name: add_to(app.store.require_free(name)), name))
+
+    if store.is_demo(present := app.hand.name) or app.hand.frozen:
+        return add_new()
+    answers = (
+        ("A new hand", add_new),
+        (f"Add to “{present}”", lambda: unless_stranger(app, app.hand, samples, lambda: add_to(present))),
+    )
+    app.show(Question(app, "Whose writing is it?", "Shall it begin a new hand, or join the one in use?", *answers))

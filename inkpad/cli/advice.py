@@ -1,0 +1,18 @@
+"""What the command says to do about an error."""
+
+from inkpad import errors
+
+NEXT_STEPS: dict[type[Exception], str] = {
+    errors.NoSuchHandError: "`inkpad hands` lists them",
+    errors.WhichHandError: "choose one with --hand (`inkpad hands` lists them)",
+    errors.FrozenHandError: "`inkpad hands unfreeze` allows changes again",
+    errors.NoSuchTemplateError: "`inkpad templates` lists them",
+    errors.NameTakenError: "choose another name, or replace it with --force",
+    errors.UnwritableError: "change the text, or see `inkpad teach`",
+    errors.UnlabelledError: "add --transcript FILE or --text",
+    errors.OutOfReachError: "widen the margins, or if it is borderless run `inkpad printer set --margin 0`",
+}
+
+
+def explain(error: Exception) -> str:
+    return f"{error}; {step}" if (step := NEXT_STEPS.get(type(error))) else str(error)
