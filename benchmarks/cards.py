@@ -13,7 +13,7 @@ from inkpad import Document, Hand, Page
 from inkpad.page.templates import load_template
 from inkpad.render.raster import ink_cover
 from inkpad.workflows.cards.scribe import Scribe
-from inkpad.workflows.fonts import make_font
+from inkpad.workflows.fonts import save_font
 from rig import command, timed
 from writing import HAND, fresh_text
 
@@ -40,7 +40,7 @@ def rows() -> Iterator[tuple[str, str]]:
             some = Document(pages.sheets[:count], pages.page, 0)
             save = partial(some.save, Path(folder, "a.png"), backdrop="textured")
             yield f"Textured A4 PNG at 300 dpi, {count} page{'s' * (count > 1)}", timed(save, 1)
-    yield "Make a font", timed(partial(make_font, scribe), 1)
+        yield "Make a font", timed(partial(save_font, scribe.hand, Path(folder, "hand.ttf"), overwrite=True), 1)
     yield from map(_merge, (50, 500))
 
 

@@ -3,14 +3,15 @@
 >>> Hand.load("demo-cursive").write("Happy birthday!").save("card.pdf")
 """
 
+from inkpad.document import Document
 from inkpad.errors import BackendError, FileError, HandError, InkError, InkpadError, ModelError, SettingError, TextError
-from inkpad.export.document import Document
 from inkpad.hand.hand import Enrolment, Hand
 from inkpad.hand.record import Session
 from inkpad.hand.store import Store
 from inkpad.ink.ink import Ink, Sample
 from inkpad.page.settings import Page
 from inkpad.runtime.models import use_backend
+from inkpad.workflows.fonts import save_font
 
 __all__ = [
     "BackendError",
@@ -29,5 +30,6 @@ __all__ = [
     "SettingError",
     "Store",
     "TextError",
+    "save_font",
     "use_backend",
 ]

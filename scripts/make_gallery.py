@@ -4,6 +4,7 @@ python scripts/make_gallery.py
 """
 
 import io
+import tempfile
 from pathlib import Path
 
 import pypdfium2
@@ -15,7 +16,7 @@ from inkpad.page.templates import Panel, load_template
 from inkpad.render.paper_grain import textured
 from inkpad.render.raster import draw
 from inkpad.workflows.cards.scribe import Card, Scribe
-from inkpad.workflows.fonts import make_font
+from inkpad.workflows.fonts import save_font
 
 DOCS, TABLE, SCALE, FINE = Path(__file__).parents[1] / "docs", "#b9ab97", 4.4, 2  # Pixels a mm, and oversampling.
 THANKS = (
@@ -77,7 +78,9 @@ def pens() -> None:
 def fonts() -> None:
     picture = Image.new("RGB", (1400, 330), "white")
     for row, hand in enumerate(("demo-print", "demo-cursive")):
-        font = ImageFont.truetype(io.BytesIO(make_font(Scribe(Hand.load(hand)), seed=1)), 60)
+        with tempfile.TemporaryDirectory() as folder:
+            save_font(Hand.load(hand), path := Path(folder, "hand.ttf"), seed=1)
+            font = ImageFont.truetype(io.BytesIO(path.read_bytes()), 60)
         ImageDraw.Draw(picture).text(
             (50, 110 + 140 * row), "Three green teapots, typed in a font", "#1b2a57", font, "ls"
         )

@@ -8,7 +8,7 @@ from pathlib import Path
 from PIL import Image
 
 from inkpad import Hand, Page
-from inkpad.render.raster import render
+from inkpad.render.raster import draw
 
 DOCS, DPI = Path(__file__).parents[1] / "docs", 170
 LINES = {
@@ -25,7 +25,7 @@ LINES = {
 def main() -> None:
     page = Page("none", margin_mm=(2, 6, 2, 6))
     documents = [Hand.load(name).write(text, page, seed=0) for name, text in LINES.items()]
-    rows = [render(document.sheets[0], page, DPI) for document in documents]
+    rows = [draw(document.printed[0], DPI) for document in documents]
     pitch = max(row.height for row in rows)
     picture = Image.new("P", (max(row.width for row in rows), pitch * len(rows)))
     picture.putpalette(rows[0].getpalette())

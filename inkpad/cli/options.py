@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from inkpad import export
 from inkpad.cli.backend_option import backend_option
 from inkpad.errors import TextError
-from inkpad.export.document import DEFAULT_DPI, Finish
-from inkpad.export.gcode import Plotter
 from inkpad.page.artwork import Artwork
 from inkpad.page.pens import PENS
 from inkpad.page.settings import Page
 from inkpad.page.writer import DEFAULT_NEATNESS
+from inkpad.render.finish import BACKDROPS, DEFAULT_DPI, Finish, Plotter
 from inkpad.storage import files
 from inkpad.text.tokens import MOST_CHARACTERS
 
@@ -26,7 +26,7 @@ Command = Callable[..., Any]
 
 DEFAULT_TEMPLATE = "card-quarter"
 MOST_TEXT_BYTES = 4 * MOST_CHARACTERS
-FORMATS = "A .pdf, .svg, .png, .inkml or .gcode file."
+FORMATS = f"A file that ends in {', '.join(export.FORMATS)}."
 
 
 def together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
@@ -67,7 +67,7 @@ def finish(command: Command) -> Command:
         click.option(
             "--backdrop",
             default=Finish.backdrop,
-            type=click.Choice(["white", "textured", "transparent"], case_sensitive=False),
+            type=click.Choice(BACKDROPS, case_sensitive=False),
             help="What lies under pixels.",
         ),
         click.option(

@@ -8,10 +8,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from fontTools.agl import UV2AGL
-from fontTools.fontBuilder import FontBuilder
-from fontTools.pens.ttGlyphPen import TTGlyphPen
-from fontTools.ttLib.tables._g_l_y_f import flagOverlapSimple
 
 from inkpad.ink.dynamics import Dynamics
 from inkpad.ink.ink import Array, Ink
@@ -21,6 +17,7 @@ from inkpad.render.tracks import pen_track
 
 EM, X_HEIGHT = 2048, 780  # A smaller x-height than type has leaves room for a hand's long ascenders.
 LEADING = 0.1  # x-heights above and below the usual reach.
+OVERLAPS = 0x40  # The flag that tells renderers that a glyph's strokes cross.
 ZERO_DATE = 3_786_912_000  # 2024, so that the same drawings give the same file.
 
 
@@ -43,6 +40,8 @@ class Typeface:
 
 def font(face: Typeface, page: Page, dynamics: Dynamics) -> bytes:
     """`page` gives the pen."""
+    from fontTools.fontBuilder import FontBuilder
+
     glyphs = {name: _glyph([]) for name in (".notdef", "space")}
     advances, turns = dict.fromkeys(glyphs, face.space), {}
     for index, (text, drawings) in enumerate(face.drawings.items()):
@@ -53,10 +52,8 @@ def font(face: Typeface, page: Page, dynamics: Dynamics) -> bytes:
             polygons = [polygon * [X_HEIGHT, -X_HEIGHT] / page.size_mm for polygon in silhouette(track)]
             glyphs[name], advances[name] = _glyph(polygons), drawing.advance
 
-    builder, plain = (
-        FontBuilder(EM, isTTF=True),
-        re.sub("[^A-Za-z0-9]", "", unicodedata.normalize("NFKD", face.family))[:50] or "Hand",
-    )
+    builder = FontBuilder(EM, isTTF=True)
+    plain = re.sub("[^A-Za-z0-9]", "", unicodedata.normalize("NFKD", face.family))[:50] or "Hand"
     builder.setupGlyphOrder(list(glyphs))
     letters = {ord(text): names[0] for text, names in turns.items() if len(text) == 1}
     builder.setupCharacterMap(letters | dict.fromkeys(map(ord, " \u00a0"), "space"))
@@ -88,10 +85,14 @@ def font(face: Typeface, page: Page, dynamics: Dynamics) -> bytes:
 
 
 def _name(character: str) -> str:
+    from fontTools.agl import UV2AGL
+
     return UV2AGL.get(ord(character), f"u{ord(character):04X}")
 
 
 def _glyph(polygons: Sequence[Array]) -> Any:
+    from fontTools.pens.ttGlyphPen import TTGlyphPen
+
     pen = TTGlyphPen(None)
     for first, *rest in (np.rint(polygon).astype(int).tolist() for polygon in polygons):
         pen.moveTo(tuple(first))
@@ -100,7 +101,7 @@ def _glyph(polygons: Sequence[Array]) -> Any:
         pen.closePath()
     glyph = pen.glyph()
     if polygons:
-        glyph.flags[0] |= flagOverlapSimple  # Strokes cross, and some renderers must be told.
+        glyph.flags[0] |= OVERLAPS
     glyph.recalcBounds(None)
     return glyph
 

@@ -1,30 +1,20 @@
 """G-code for pen plotters, in millimetres from the sheet's bottom left corner."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from inkpad.errors import SettingError
-from inkpad.export.paths import path_text
-from inkpad.page.settings import check_range
+from inkpad.ink.dynamics import Dynamics
 from inkpad.page.sheets import Sheet
+from inkpad.render.finish import Finish, Plotter
+from inkpad.render.paths import path_text
 
 
-@dataclass(frozen=True)
-class Plotter:
-    """How a machine moves its pen. A command may be several lines."""
-
-    pen_up: str = "G0 Z3"
-    pen_down: str = "G1 Z0 F1000"
-    feed: float = 1500  # Millimetres a minute, while writing.
-
-    def __post_init__(self) -> None:
-        check_range("the feed", self.feed, 1, 100_000, " mm a minute")
-        if not all(command.strip() and command.isascii() for command in (self.pen_up, self.pen_down)):
-            raise SettingError("the pen's up and down commands must be G-code, such as 'G0 Z3' or 'M3 S90'")
+def files(sheets: Iterable[Sheet], dynamics: Dynamics, finish: Finish) -> Iterator[bytes]:
+    return (_gcode(sheet, finish.plotter) for sheet in sheets)
 
 
-def gcode(sheet: Sheet, plotter: Plotter) -> bytes:
+def _gcode(sheet: Sheet, plotter: Plotter) -> bytes:
     """Strokes in writing order. The text is left out: even in a comment, some controllers act on ! ? and ~."""
     up, down = (command.strip().replace("%", "%%") for command in (plotter.pen_up, plotter.pen_down))
     first, parts = f"G0 X%.3f Y%.3f\n{down}\nG1 F{plotter.feed:g}\n", []

@@ -1,30 +1,19 @@
 """W3C InkML: a trace group for each line, with its text."""
 
-from collections.abc import Sequence
-from html import escape
+from collections.abc import Iterable, Iterator
 
-from inkpad.export.paths import path_text
+from inkpad.ink.dynamics import Dynamics
+from inkpad.ink.ink import Ink, Sample
+from inkpad.ink.writing import inkml_bytes
 from inkpad.page.printed import Printed
-from inkpad.page.settings import Page
-
-HEAD = """<?xml version="1.0" encoding="UTF-8"?>
-<ink xmlns="http://www.w3.org/2003/InkML">
-<context>
-<traceFormat><channel name="X" type="decimal" units="mm"/><channel name="Y" type="decimal" units="mm"/></traceFormat>
-<brush><brushProperty name="color" value="{colour}"/><brushProperty name="width" value="{pen:g}" units="mm"/></brush>
-</context>
-"""
+from inkpad.render.finish import Finish
 
 
-def inkml(sheets: Sequence[Printed]) -> bytes:
+def files(sheets: Iterable[Printed], dynamics: Dynamics, finish: Finish) -> Iterator[bytes]:
     """InkML has no pages, so each sheet lies below the one before."""
-    page = next((block.page for sheet in sheets for block in sheet.blocks), Page())
-    parts, top = [HEAD.format(colour=page.hex_colour, pen=page.pen_width_mm)], 0.0
+    lines, top, brush = list[Sample](), 0.0, None
     for sheet in sheets:
-        for line in sheet.lines:
-            traces = path_text(line.ink.xy + [0, top], line.ink.ends, "<trace>%.3f %.3f", ", %.3f %.3f", "</trace>\n")
-            parts.append(
-                f'<traceGroup>\n<annotation type="truth">{escape(line.text)}</annotation>\n{traces}</traceGroup>\n'
-            )
+        lines += [Sample(line.text, Ink(line.ink.xy + [0, top], line.ink.ends)) for line in sheet.lines]
+        brush = brush or next(((own.page.hex_colour, own.page.pen_width_mm) for own in sheet.blocks), None)
         top += sheet.height_mm
-    return "".join([*parts, "</ink>\n"]).encode()
+    yield inkml_bytes(lines, {}, brush)

@@ -1,151 +1,180 @@
 """PDF, with the text lying unseen under the ink for search and screen readers."""
 
-import functools
 import io
 import zlib
-from collections.abc import Callable, Iterable
-from typing import Any, Final
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from typing import Any
 
 import numpy as np
-from reportlab import rl_config
-from reportlab.lib.units import mm
-from reportlab.lib.utils import ImageReader
-from reportlab.pdfbase import pdfdoc, pdfmetrics
-from reportlab.pdfbase.ttfonts import TTFont
-from reportlab.pdfgen.canvas import Canvas
+from PIL.Image import Image
+from pypdf import PdfReader, PdfWriter, generic
 
-from inkpad.export.paths import path_text
 from inkpad.ink.dynamics import Dynamics
 from inkpad.page.artwork import Artwork
-from inkpad.page.printed import Art, Block, Printed
+from inkpad.page.printed import Block, Printed
+from inkpad.render.finish import Finish
 from inkpad.render.outlines import STEPS_PER_PEN, outlines
+from inkpad.render.paths import path_text
 from inkpad.render.tracks import block_tracks
+from inkpad.storage.pictures import MM_PER_POINT
 
-FONT = "inkpad-text"
-FONT_X_HEIGHT = 0.55
-INVISIBLE: Final = 3
 ZIP_EFFORT = 4  # Beyond this, digits compress a twentieth better in thrice the time.
 FULL_PAGE_POINTS = 27_000  # About 400 kB. A page with more has plainer outlines.
 JPEG_QUALITY = 95
-
-rl_config.useA85 = 0  # Binary streams are a fifth smaller, and much quicker to make.
-
-
-@functools.cache
-def _font() -> Any:
-    font = TTFont(FONT, "Vera.ttf")  # It comes with reportlab.
-    pdfmetrics.registerFont(font)
-    return font.face
+FONT_CODES = 100  # Characters in each blank font: the most that one table of their Unicode values may list.
+FONT_X_HEIGHT, FONT_ADVANCE = 0.55, 0.5  # In ems.
 
 
-def _cover(characters: set[str]) -> None:
-    """Lend a glyph to each character that the font lacks. It is never seen, and the character is kept."""
-    face = _font()
-    for code in map(ord, characters):
-        face.charToGlyph.setdefault(code, face.charToGlyph[ord("n")])
-        face.charWidths.setdefault(code, face.charWidths[ord("n")])
-
-
-def pdf(sheets: Iterable[Printed], dynamics: Dynamics | None, pixels: Callable[[Printed], Any] | None = None) -> bytes:
-    """The pen's outlines, or the pictures that `pixels` makes. No sheet is kept, so each may be made when asked for."""
-    _font()
-    title = ""
-    canvas: Any = Canvas(io.BytesIO(), pageCompression=1, invariant=1, initialFontName=FONT)  # type: ignore[arg-type]
-    canvas.setCreator("inkpad")
-    canvas.setAuthor("")
-    canvas.setSubject("")
-    canvas.setViewerPreference("PrintScaling", "None")
-    forms: dict[Artwork, str] = {}
+def files(sheets: Iterable[Printed], dynamics: Dynamics, finish: Finish) -> Iterator[bytes]:
+    """No sheet is kept, so each may be made when it is asked for."""
+    pages, title = _Pages(), ""
+    preferences = pages.writer.create_viewer_preferences()
+    preferences.print_scaling = generic.NameObject("/None")
     for sheet in sheets:
         title = title or "".join(line.text[:80] for line in sheet.lines[:1])
         if sheet.reverse:
             edge = "Short" if sheet.width_mm > sheet.height_mm else "Long"
-            canvas.setViewerPreference("Duplex", f"DuplexFlip{edge}Edge")
-        canvas.setPageSize((sheet.width_mm * mm, sheet.height_mm * mm))
-        if pixels:
-            canvas.drawImage(ImageReader(pixels(sheet)), 0, 0, sheet.width_mm * mm, sheet.height_mm * mm, mask="auto")
-        canvas.transform(mm, 0, 0, -mm, 0, sheet.height_mm * mm)
-        if not pixels:
-            _draw(canvas, sheet, dynamics, forms)
-        for block in sheet.blocks:
-            _lay_text(canvas, block)
-        _finish_page(canvas)
-    canvas.setTitle(title)
-    return canvas.getpdfdata()
+            preferences.duplex = generic.NameObject(f"/DuplexFlip{edge}Edge")
+        pages.add(sheet, dynamics, finish)
+    pages.writer.metadata = {"/Title": title, "/Creator": "inkpad"}
+    yield pages.content()
 
 
-def _finish_page(canvas: Any) -> None:
-    """reportlab would keep every page uncompressed until the end, which triples the memory of a long job."""
-    canvas.showPage()
-    page = canvas._doc.Pages.pages[-1]
-    packer = zlib.compressobj(ZIP_EFFORT, strategy=zlib.Z_FILTERED)
-    filters = pdfdoc.PDFDictionary({"Filter": pdfdoc.PDFName("FlateDecode")})
-    page.Contents, page.stream = pdfdoc.PDFStream(filters, packer.compress(page.stream.encode()) + packer.flush()), None
+class _Pages:
+    """A PDF in the making. Its pages share their artwork and fonts."""
+
+    def __init__(self) -> None:
+        self.writer = PdfWriter()
+        self.writer.pdf_header = "%PDF-1.7"
+        self._art: dict[Artwork, Any] = {}
+        self._codes: dict[str, int] = {}
+        self._fonts = self._store({})
+
+    def add(self, sheet: Printed, dynamics: Dynamics, finish: Finish) -> None:
+        width, height = sheet.width_mm, sheet.height_mm
+        if finish.raster:
+            pictures = [(self._picture(finish.pixels(sheet, dynamics)), (1, 0, 0, 1, 0, 0), width, height)]
+        else:
+            pictures = [(self._artwork(a.artwork), a.place.matrix, a.width_mm, a.height_mm) for a in sheet.pictures]
+        parts = [_transform(1 / MM_PER_POINT, 0, 0, -1 / MM_PER_POINT, 0, height / MM_PER_POINT)]
+        for index, (_, place, across, down) in enumerate(pictures):
+            parts.append(f"q {_transform(*place)} {_transform(across, 0, 0, -down, 0, down)} /Art{index} Do Q")
+        parts += [] if finish.raster else _drawing(sheet, dynamics)
+        parts += (part for block in sheet.blocks for part in self._text(block))
+        page = self.writer.add_blank_page(round(width / MM_PER_POINT, 4), round(height / MM_PER_POINT, 4))
+        resources = {"Font": self._fonts, "XObject": {f"Art{index}": own[0] for index, own in enumerate(pictures)}}
+        page.update(_object({"Resources": resources, "Contents": self._store({}, "\n".join(parts).encode())}))
+
+    def content(self) -> bytes:
+        characters = "".join(self._codes)
+        for index, first in enumerate(range(0, len(characters), FONT_CODES)):
+            font = self._store(self._font(characters[first : first + FONT_CODES]))
+            self._fonts.get_object().update(_object({f"F{index}": font}))
+        self.writer.write(stream := io.BytesIO())
+        return stream.getvalue()
+
+    def _store(self, entries: dict[str, Any], data: bytes | None = None) -> Any:
+        """A reference to a new dictionary, or to a stream, which is compressed unless it names its own filter."""
+        thing = _object(entries)
+        if data is not None:
+            if "Filter" not in entries:
+                packer = zlib.compressobj(ZIP_EFFORT, strategy=zlib.Z_FILTERED)
+                data = packer.compress(data) + packer.flush()
+            thing = generic.StreamObject()
+            thing.update(_object({"Filter": ["FlateDecode"]} | entries))
+            thing.set_data(data)
+        thing.indirect_reference = None  # Asks for one.
+        return thing.clone(self.writer).indirect_reference
+
+    def _artwork(self, artwork: Artwork) -> Any:
+        if artwork not in self._art and artwork.is_pdf:
+            page: Any = PdfReader(io.BytesIO(artwork.unit_page())).pages[0]
+            form = {"Subtype": "Form", "BBox": [0, 0, 1, 1], "Resources": page["/Resources"].clone(self.writer)}
+            self._art[artwork] = self._store(form, page.get_contents().get_data())
+        elif artwork not in self._art:
+            self._art[artwork] = self._picture(artwork.picture(), photograph=artwork.content.startswith(b"\xff\xd8"))
+        return self._art[artwork]
+
+    def _picture(self, image: Image, photograph: bool = False) -> Any:
+        entries: dict[str, Any] = {"Subtype": "Image", "Width": image.width, "Height": image.height}
+        entries |= {"BitsPerComponent": 8, "ColorSpace": "DeviceGray" if image.mode == "L" else "DeviceRGB"}
+        if photograph:  # It stays small.
+            image.save(stream := io.BytesIO(), "JPEG", quality=JPEG_QUALITY)
+            return self._store(entries | {"Filter": "DCTDecode"}, stream.getvalue())
+        if image.mode == "RGBA":
+            entries["SMask"] = self._picture(image.getchannel("A"))
+        return self._store(entries, (image if image.mode == "L" else image.convert("RGB")).tobytes())
+
+    def _text(self, block: Block) -> Iterator[str]:
+        """Each word is stretched to lie under its own ink."""
+        yield f"q {_transform(*block.place.matrix)} BT"
+        for line in block.lines:
+            for word, following in zip(line.words, [*line.words[1:], None], strict=False):
+                letters = word.text + " " * bool(following and following.spaced)
+                width = max((following.left_mm if following else word.right_mm) - word.left_mm, block.page.pen_width_mm)
+                across, down = width / len(letters) / FONT_ADVANCE, block.page.size_mm / FONT_X_HEIGHT
+                yield f"{across:.2f} 0 0 {-down:.2f} {word.left_mm:.2f} {line.baseline_mm:.2f} Tm"
+                codes = [self._codes.setdefault(letter, len(self._codes)) for letter in letters]
+                for font, own in groupby(codes, lambda code: code // FONT_CODES):
+                    yield f"/F{font} 1 Tf <{bytes(code % FONT_CODES for code in own).hex()}> Tj"
+        yield "ET Q"
+
+    def _font(self, characters: str) -> dict[str, Any]:
+        """Its one glyph is blank, so it can stand for any character."""
+        count, advance = len(characters), round(1000 * FONT_ADVANCE)
+        pairs = "".join(f"<{code:02x}> <{own.encode('utf-16-be').hex()}>\n" for code, own in enumerate(characters))
+        to_unicode = (
+            "/CIDInit /ProcSet findresource begin 12 dict begin begincmap /CMapName /Text def\n"
+            f"1 begincodespacerange <00> <ff> endcodespacerange\n{count} beginbfchar\n{pairs}endbfchar\n"
+            "endcmap CMapName currentdict /CMap defineresource pop end end"
+        )
+        return {
+            "Type": "Font",
+            "Subtype": "Type3",
+            "FontBBox": [0, -250, advance, 950],
+            "FontMatrix": [0.001, 0, 0, 0.001, 0, 0],
+            "CharProcs": {"blank": self._store({}, b"%d 0 0 -250 %d 950 d1" % (advance, advance))},
+            "Encoding": {"Differences": [0, *["blank"] * count]},
+            "FirstChar": 0,
+            "LastChar": count - 1,
+            "Widths": [advance] * count,
+            "ToUnicode": self._store({}, to_unicode.encode()),
+        }
 
 
-def _draw(canvas: Canvas, sheet: Printed, dynamics: Dynamics | None, forms: dict[Artwork, str]) -> None:
-    for art in sheet.pictures:
-        _draw_art(canvas, art, forms)
+def _drawing(sheet: Printed, dynamics: Dynamics) -> Iterator[str]:
     for rule in sheet.rules:
-        canvas.setStrokeColor(rule.colour)
-        canvas.setLineWidth(rule.width_mm)
-        canvas.line(*rule.tips.ravel().tolist())
+        tips = path_text(rule.tips, np.array([2]), "%.3f %.3f m ", "%.3f %.3f l ")
+        yield f"{_colour(bytes.fromhex(rule.colour[1:]))} RG {rule.width_mm:.3f} w {tips}S"
     crowding = sum(len(line.ink.xy) for line in sheet.lines) / FULL_PAGE_POINTS
     for block in sheet.blocks:
-        step = round(block.page.pen_width_mm / STEPS_PER_PEN, 6)  # As reportlab will write it.
+        step = round(block.page.pen_width_mm / STEPS_PER_PEN, 6)
         for track in block_tracks(block, dynamics):
             origin = track.xy.mean(0).round(2)
-            canvas.saveState()
-            canvas.transform(step, 0, 0, step, *origin.tolist())
-            for colour, xy, ends in outlines(track, block.page.rgb, crowding):
-                canvas.setFillColor(colour)
+            yield f"q {_transform(step, 0, 0, step, *origin)}"
+            for rgb, xy, ends in outlines(track, block.page.rgb, crowding):
                 steps = np.rint((xy - origin) / step).astype(np.int64)
-                canvas.addLiteral(path_text(steps, ends, "%d %d m ", "%d %d l ") + "f")
-            canvas.restoreState()
+                yield f"{_colour(rgb)} rg {path_text(steps, ends, '%d %d m ', '%d %d l ')}f"
+            yield "Q"
 
 
-def _draw_art(canvas: Any, art: Art, forms: dict[Artwork, str]) -> None:
-    """Each artwork is stored once, as a form one unit square."""
-    if art.artwork not in forms:
-        forms[art.artwork] = f"art{len(forms)}"
-        if art.artwork.is_pdf:
-            from inkpad.export.underlay import add_form
-
-            add_form(canvas._doc, forms[art.artwork], art.artwork)
-        else:
-            canvas.beginForm(forms[art.artwork], 0, 0, 1, 1)
-            canvas.drawImage(_picture(art.artwork), 0, 0, 1, 1, mask="auto")
-            canvas.endForm()
-    canvas.saveState()
-    canvas.transform(*art.place.matrix)
-    canvas.transform(art.width_mm, 0, 0, -art.height_mm, 0, art.height_mm)
-    canvas.doForm(forms[art.artwork])
-    canvas.restoreState()
+def _transform(*matrix: float) -> str:
+    return " ".join(np.format_float_positional(value, 6, trim="-") for value in matrix) + " cm"
 
 
-def _picture(artwork: Artwork) -> ImageReader:
-    if not artwork.content.startswith(b"\xff\xd8"):
-        return ImageReader(artwork.picture())
-    artwork.picture().save(stream := io.BytesIO(), "JPEG", quality=JPEG_QUALITY)  # A photograph stays small.
-    stream.seek(0)
-    return ImageReader(stream)
+def _colour(rgb: Iterable[int]) -> str:
+    return " ".join(f"{part / 255:.3f}" for part in rgb)
 
 
-def _lay_text(canvas: Canvas, block: Block) -> None:
-    """Each word is stretched to lie under its own ink."""
-    _cover({character for line in block.lines for word in line.words for character in word.text})
-    canvas.saveState()
-    canvas.transform(*block.place.matrix)
-    canvas.scale(1 / mm, -1 / mm)
-    size, text = block.page.size_mm * mm / FONT_X_HEIGHT, canvas.beginText()
-    text.setTextRenderMode(INVISIBLE)
-    text.setFont(FONT, size)
-    for line in block.lines:
-        for word, following in zip(line.words, [*line.words[1:], None], strict=False):
-            letters = word.text + " " * bool(following and following.spaced)
-            width_mm = max((following.left_mm if following else word.right_mm) - word.left_mm, block.page.pen_width_mm)
-            text.setTextOrigin(word.left_mm * mm, -line.baseline_mm * mm)
-            text.setHorizScale(100 * width_mm * mm / canvas.stringWidth(letters, FONT, size))
-            text.textOut(letters)
-    canvas.drawText(text)
-    canvas.restoreState()
+def _object(value: Any) -> Any:
+    """Plain data as pypdf holds it. Strings are names."""
+    if isinstance(value, generic.PdfObject):
+        return value
+    if isinstance(value, dict):
+        return generic.DictionaryObject({_object(key): _object(own) for key, own in value.items()})
+    if isinstance(value, list):
+        return generic.ArrayObject(map(_object, value))
+    if isinstance(value, str):
+        return generic.NameObject(f"/{value}")
+    return generic.NumberObject(value) if isinstance(value, int) else generic.FloatObject(value)

@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
+from inkpad.document import Document
 from inkpad.errors import FileError, FrozenHandError, HandError, InkError, InkpadError, WhichHandError
-from inkpad.export.document import Document
 from inkpad.hand.enrolment import Learner, Report, add_samples, style_key
 from inkpad.hand.record import MOST_BYTES, Record, Session, pack, unpack
 from inkpad.hand.store import SUFFIX, Store, check_name, is_demo

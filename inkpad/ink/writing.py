@@ -18,6 +18,7 @@ from inkpad.ink.unipen import CHANNEL_NAMES, OWN_SOURCE
 
 INKML_NAMES = {"OTX": "OTx", "OTY": "OTy"}  # The readers put every name in capitals.
 INKML_UNITS = {"X": "mm", "Y": "mm", "T": "ms", "OTX": "deg", "OTY": "deg"}
+INKML_BRUSH = '<brushProperty name="color" value="{}"/><brushProperty name="width" value="{:g}" units="mm"/>'
 UNIPEN_NAMES = {ours: theirs for theirs, ours in CHANNEL_NAMES.items()}
 UNIPEN_KEYWORDS = {"writer": "WRITER_ID", "device": "PAD", "rate": "POINTS_PER_SECOND"}
 POINTS_PER_MM = 1000
@@ -27,12 +28,14 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 Writer = Callable[[Sequence[Sample], Mapping[str, str]], bytes]
 
 
-def inkml_bytes(samples: Sequence[Sample], about: Mapping[str, str]) -> bytes:
+def inkml_bytes(samples: Sequence[Sample], about: Mapping[str, str], brush: tuple[str, float] | None = None) -> bytes:
+    """`brush` is the pen's colour, and its width in mm."""
+    pen = f"<brush>{INKML_BRUSH.format(*brush)}</brush>" if brush else ""
     contexts = {names: f"c{n}" for n, names in enumerate(dict.fromkeys(tuple(s.ink.channels) for s in samples))}
     lines = ['<?xml version="1.0" encoding="UTF-8"?>', '<ink xmlns="http://www.w3.org/2003/InkML">', "<definitions>"]
     for names, context in contexts.items():
         channels = "".join(map(_channel, ("X", "Y", *names)))
-        lines.append(f'<context xml:id="{context}"><traceFormat>{channels}</traceFormat></context>')
+        lines.append(f'<context xml:id="{context}"><traceFormat>{channels}</traceFormat>{pen}</context>')
     lines += ["</definitions>", *(_annotation(kind, note) for kind, note in about.items())]
     for sample in samples:
         label = _annotation("truth" if _one_line(sample.text) else UNLABELLED, sample.text)

@@ -1,6 +1,7 @@
 """A picture, or a page of a PDF, to write on."""
 
 import functools
+import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -65,6 +66,19 @@ class Artwork:
         """Upright and trimmed, at its own resolution."""
         image = pictures.open_image(self.content)
         return image.convert("RGBA" if image.has_transparency_data else "RGB").crop(self.trim(*image.size))
+
+    def unit_page(self) -> bytes:
+        """Of a PDF, one whose page is the part that shows, one unit square. PDFium sees to rotation and crop."""
+        import pypdfium2
+
+        with self.pdf_page() as source, opened_pdf() as holder:
+            left, low, right, high = self.trim(*source.get_size())
+            form, page = source.pdf.page_as_xobject(self.page, holder).as_pageobject(), holder.new_page(1, 1)
+            form.transform(pypdfium2.PdfMatrix().translate(-left, -low).scale(1 / (right - left), 1 / (high - low)))
+            page.insert_obj(form)
+            page.gen_content()
+            holder.save(stream := io.BytesIO())
+        return stream.getvalue()
 
     def pixels(self, width: int, height: int) -> "Image":
         """RGBA. The result is shared, so leave it as it is."""

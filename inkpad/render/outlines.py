@@ -1,6 +1,6 @@
 """A pen's track as filled outlines, for vector formats."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -16,7 +16,7 @@ STRAY_MM = 0.013  # How far an edge may move to save a point: a third of a dot a
 STEPS_PER_PEN = 32  # Coordinates are whole numbers of this part of the pen's width, which keeps files small.
 
 
-def outlines(track: Track, rgb: tuple[int, int, int], crowding: float = 1) -> Iterator[tuple[str, Array, Array]]:
+def outlines(track: Track, rgb: Sequence[int], crowding: float = 1) -> Iterator[tuple[list[int], Array, Array]]:
     """Palest first, for each tone: its colour, and the points and ends of polygons to fill by the non-zero rule.
 
     `crowding` above 1 spends fewer points, for a page that holds that many times the usual amount of ink.
@@ -28,7 +28,7 @@ def outlines(track: Track, rgb: tuple[int, int, int], crowding: float = 1) -> It
     xy, ends = _walk_round(track.xy[point], track.radius[point], ends, cut)
     counts = np.diff(ends, prepend=0)
     for tone in np.unique(tones).tolist():
-        colour = "#" + bytes(round(255 + (part - 255) * tone / TONES) for part in rgb).hex()
+        colour = [round(255 + (part - 255) * tone / TONES) for part in rgb]
         yield colour, xy[np.repeat(tones == tone, counts)], np.cumsum(counts[tones == tone])
 
 

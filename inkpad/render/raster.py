@@ -1,7 +1,7 @@
 """Sheets as pixels."""
 
 import io
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -11,9 +11,8 @@ from inkpad.errors import SettingError
 from inkpad.ink.dynamics import Dynamics
 from inkpad.ink.ink import Ink
 from inkpad.page.pens import PENS
-from inkpad.page.printed import Art, Block, Printed, Rule
+from inkpad.page.printed import Art, Printed, Rule
 from inkpad.page.settings import UNITS_MM, Page
-from inkpad.page.sheets import Sheet
 from inkpad.render.dabs import Cover, cover, covers
 from inkpad.render.paper_grain import textured
 from inkpad.render.tracks import block_tracks, pen_track
@@ -29,10 +28,6 @@ def ink_cover(ink: Ink, page: Page, pixels_per_mm: float, dynamics: Dynamics | N
     if not len(ink.xy):
         return Image.new("L", (1, 1)), (0, 0)
     return cover(pen_track(ink, page, dynamics), PENS[page.pen], pixels_per_mm)
-
-
-def render(sheet: Sheet, page: Page, dpi: float, dynamics: Dynamics | None = None) -> Image.Image:
-    return draw(Printed.from_sheet(sheet, page), dpi, dynamics)
 
 
 def draw(
@@ -61,7 +56,8 @@ def draw(
     earlier, drawn_now = drawn or {}, Drawn()
     for block in sheet.blocks:
         for line in block.lines:
-            parts: Iterable[Cover] = _line_covers(replace(block, lines=(line,)), dynamics, scale)
+            tracks = block_tracks(replace(block, lines=(line,)), dynamics)
+            parts: Iterable[Cover] = (part for track in tracks for part in covers(track, PENS[block.page.pen], scale))
             if drawn is not None:
                 key = (line.ink.xy.tobytes(), block.page, block.place, dynamics, scale)
                 parts = drawn_now[key] = earlier.get(key) or list(parts)
@@ -73,11 +69,6 @@ def draw(
     if plain:
         image.putpalette(np.linspace([255] * 3, inks.pop(), 256).round().astype(np.uint8).tobytes())
     return image
-
-
-def _line_covers(block: Block, dynamics: Dynamics | None, scale: float) -> Iterator[Cover]:
-    for track in block_tracks(block, dynamics):
-        yield from covers(track, PENS[block.page.pen], scale)
 
 
 def png(image: Image.Image, dpi: float | None = None) -> bytes:

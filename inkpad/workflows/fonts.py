@@ -1,20 +1,23 @@
 """Turns a hand into a font, for programs that can only type."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
 from inkpad import seeding
-from inkpad.errors import SettingError, TextError
+from inkpad.errors import FileError, SettingError, TextError
 from inkpad.export.font import Drawing, Typeface, font
+from inkpad.hand.hand import Hand
 from inkpad.ink import geometry
 from inkpad.ink.ink import Ink
 from inkpad.ink.word import Word
-from inkpad.page.writer import Writer
+from inkpad.page.writer import DEFAULT_NEATNESS, Writer
 from inkpad.runtime.models import shipped_folder
+from inkpad.storage.files import PathLike, save_file
 from inkpad.text.mentions import mention
 from inkpad.text.spelling import visible
-from inkpad.workflows.cards.scribe import Scribe, any_seed
+from inkpad.workflows.cards.scribe import any_seed
 
 TURNS = 5  # Drawings of each character.
 LONGEST_FAMILY = 31  # Windows cuts a longer name.
@@ -35,9 +38,21 @@ OWN_TERMS = (
 )
 
 
-def make_font(scribe: Scribe, family: str | None = None, *, phrases: bool = False, seed: int | None = None) -> bytes:
-    """With `phrases`, typing `[[name]]` gives a kept signature or phrase."""
-    hand, style, writer = scribe.hand, scribe.hand.style, scribe.hand.writer(scribe.neatness)
+def save_font(
+    hand: Hand,
+    path: PathLike,
+    *,
+    family: str | None = None,
+    phrases: bool = False,
+    neatness: float = DEFAULT_NEATNESS,
+    pen: str | None = None,
+    seed: int | None = None,
+    overwrite: bool = False,
+) -> None:
+    """Save a .ttf or .otf font, which menus call `family`. With `phrases`, typing `[[name]]` gives a kept phrase."""
+    if Path(path).suffix.lower() not in (".ttf", ".otf"):
+        raise FileError(f"a font's name must end with .ttf or .otf, not {path}")
+    style, writer = hand.style, hand.writer(neatness)
     family = f"inkpad {hand.name}"[:LONGEST_FAMILY] if family is None else family.strip()
     if not (0 < len(family) <= LONGEST_FAMILY and family.isprintable()):
         raise SettingError(f"a font needs a name of 1 to {LONGEST_FAMILY} characters")
@@ -54,7 +69,7 @@ def make_font(scribe: Scribe, family: str | None = None, *, phrases: bool = Fals
             drawings[mention(phrase.name)] = [Drawing(phrase.ink, phrase.width + gap)]
     terms = SHIPPED_TERMS if hand.models.folder == shipped_folder() else OWN_TERMS
     face = Typeface(family, drawings, style.habits.word_gap - gap, style.reach, terms)
-    return font(face, hand.page(**scribe.ink), hand.dynamics)
+    save_file(Path(path), font(face, hand.page(pen=pen) if pen else hand.page(), hand.dynamics), overwrite=overwrite)
 
 
 def _writable(character: str, writer: Writer) -> bool:

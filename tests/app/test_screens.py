@@ -12,7 +12,7 @@ from PIL import Image
 from inkpad import Hand, Ink, Sample, Store
 from inkpad.app.kit.page_view import SHEET_GAP_MM
 from inkpad.ink.ink import Guides
-from inkpad.render.raster import render
+from inkpad.render.raster import draw
 from inkpad.workflows.editor import drafts
 
 LARGEST = {"scale": 1.5, "keyboard": True}
@@ -154,7 +154,7 @@ def test_the_export_is_the_ink_on_screen(drive):
     driver.type("Thank you for the flowers.\nWith love")
     driver.key("f5")
     view, document = driver.app.screen.view, driver.app.screen.editor.document()
-    printed = render(document.sheets[0], document.page, view._scale * 25.4, document.dynamics).convert("L")
+    printed = draw(document.printed[0], view._scale * 25.4, document.dynamics).convert("L")
     left, top = round(view._box.x), round(view._box.y + SHEET_GAP_MM / 2 * view._scale)
     shown = Image.fromarray(driver.pixels()).convert("L").crop((left, top, left + printed.width, top + printed.height))
     inked = [255 - np.asarray(picture.crop((20, 20, 900, 400)).reduce(4), float) for picture in (printed, shown)]

@@ -6,16 +6,17 @@ import pytest
 from fontTools.ttLib import TTFont
 from PIL import Image, ImageDraw, ImageFont
 
-from inkpad import Hand, Ink, Sample
-from inkpad.workflows.cards.scribe import Scribe
-from inkpad.workflows.fonts import make_font
+from inkpad import Hand, Ink, Sample, save_font
 
 harfbuzz = pytest.importorskip("uharfbuzz")
 
 
 @pytest.fixture(scope="module")
-def cursive():
-    return make_font(Scribe(Hand.load("demo-cursive")), "Gran's händ", seed=1)
+def cursive(tmp_path_factory):
+    save_font(
+        Hand.load("demo-cursive"), path := tmp_path_factory.mktemp("font") / "a.ttf", family="Gran's händ", seed=1
+    )
+    return path.read_bytes()
 
 
 def shaped(content, text, **features):

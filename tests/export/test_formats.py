@@ -4,10 +4,12 @@ import io
 import os
 import shutil
 import subprocess
+from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
+import pypdfium2
 import pytest
 from PIL import Image
 from pypdf import PdfReader
@@ -121,3 +123,11 @@ def test_a_disk_that_fills_on_a_later_page_changes_nothing(pages, monkeypatch):
 def test_too_many_pixels_are_refused():
     with pytest.raises(SettingError, match="lower the dpi"):
         Hand.load().write("big", Page("a3")).save("big.png", dpi=2400)
+
+
+def test_any_character_is_searchable_in_a_pdf(card):
+    [sheet], words = card.sheets, ["".join(map(chr, range(0x4E00, 0x4E96))), "\U0001f60a", "Привет"]
+    [line] = sheet.lines
+    placed = tuple(replace(word, text=text, spaced=True) for word, text in zip(line.words, words, strict=False))
+    content = replace(card, sheets=(replace(sheet, lines=(replace(line, words=placed),)),)).pdf()
+    assert pypdfium2.PdfDocument(content)[0].get_textpage().get_text_range().split() == words

@@ -15,7 +15,7 @@ from inkpad.ink.ink import Clipping
 from inkpad.page.pens import PENS
 from inkpad.page.sheets import Pasted
 from inkpad.render.outlines import outlines
-from inkpad.render.raster import ink_cover, render
+from inkpad.render.raster import draw, ink_cover
 from inkpad.render.tracks import pen_track
 
 points = st.tuples(st.integers(0, 60), st.integers(0, 60))
@@ -80,7 +80,7 @@ def test_the_line_varies_about_the_pens_width_and_tapers_as_it_lifts(word, pen):
 @pytest.mark.parametrize("pen", PENS)
 def test_the_pdf_shows_what_the_pixels_do(pen):
     document = Hand.load().write("Many thanks", Page("70x20", pen=pen, colour="black"), seed=1)
-    drawn = 255.0 - np.asarray(render(document.sheets[0], document.page, 508).convert("L"))
+    drawn = 255.0 - np.asarray(draw(document.printed[0], 508).convert("L"))
     seen = 255.0 - np.asarray(pypdfium2.PdfDocument(document.pdf())[0].render(508 / 72).to_pil().convert("L"))
     assert np.abs(drawn - seen[:400, :1400]).sum() < 0.3 * drawn.sum()
 
@@ -127,9 +127,9 @@ def test_a_clipping_replaces_its_strokes_except_for_a_plotter():
 
 def test_a_huge_line_drawn_stroke_by_stroke_looks_the_same(monkeypatch):
     document = Hand.load("demo-print").write("Many thanks", Page("70x20"), seed=1)
-    whole = np.asarray(render(document.sheets[0], document.page, 300), float)
+    whole = np.asarray(draw(document.printed[0], 300), float)
     monkeypatch.setattr("inkpad.render.dabs.MOST_PIXELS", 0)
-    assert np.abs(np.asarray(render(document.sheets[0], document.page, 300)) - whole).sum() < 0.03 * whole.sum()
+    assert np.abs(np.asarray(draw(document.printed[0], 300)) - whole).sum() < 0.03 * whole.sum()
 
 
 def test_backdrops():
@@ -137,7 +137,7 @@ def test_backdrops():
     clear = np.asarray(Image.open(document.save("a.png", backdrop="transparent")[0]))
     assert clear[0, 0, 3] == 0 and (clear[clear[..., 3] > 0][:, :3] == (0, 128, 128)).all()
     assert 0.5 < np.asarray(Image.open(document.save("b.png", backdrop="textured")[0]))[-50:, :, 1].std() < 5
-    with pytest.raises(SettingError, match="raster"):
+    with pytest.raises(SettingError, match="made of pixels"):
         document.save("a.pdf", backdrop="textured")
 
 

@@ -7,9 +7,10 @@ import click
 
 from inkpad.cli import options
 from inkpad.cli.reports import count
-from inkpad.export.document import Finish
+from inkpad.export import format_for
 from inkpad.hand.hand import Hand
 from inkpad.page.templates import Template
+from inkpad.render.finish import Finish
 from inkpad.workflows.cards.scribe import MOST_COPIES, Scribe, require_writing
 
 
@@ -40,7 +41,7 @@ def card(
     **ink: Any,
 ) -> None:
     """Write TEXT in a card, letter, envelope or form. `inkpad templates` lists them."""
-    finish.check(output)
+    format_for(output, finish)
     scribe, texts = (
         Scribe(Hand.load(name), neatness, options.given(ink)),
         options.read_texts(template, text, source, boxes),

@@ -1,17 +1,13 @@
 """`inkpad font`."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
 from inkpad.cli import options
-from inkpad.errors import FileError
 from inkpad.hand.hand import Hand
-from inkpad.storage import files
-from inkpad.workflows.cards.scribe import Scribe
-from inkpad.workflows.fonts import make_font
-
-SUFFIXES = (".ttf", ".otf")
+from inkpad.workflows.fonts import save_font
 
 
 @click.command(context_settings={"show_default": True})
@@ -21,20 +17,8 @@ SUFFIXES = (".ttf", ".otf")
 @options.hand
 @options.pen
 @options.force
-def font(
-    output: Path | None,
-    family: str | None,
-    phrases: bool,
-    name: str | None,
-    neatness: float,
-    seed: int | None,
-    pen: str | None,
-    force: bool,
-) -> None:
+def font(output: Path | None, name: str | None, force: bool, **choices: Any) -> None:
     """Make an OpenType font of a hand."""
-    scribe = Scribe(Hand.load(name), neatness, options.given({"pen": pen}))
-    output = output or Path(f"{scribe.hand.name}.ttf")
-    if output.suffix.lower() not in SUFFIXES:
-        raise FileError(f"a font's name must end with {' or '.join(SUFFIXES)}, not {output}")
-    files.save_file(output, make_font(scribe, family, phrases=phrases, seed=seed), overwrite=force)
+    hand = Hand.load(name)
+    save_font(hand, output := output or Path(f"{hand.name}.ttf"), overwrite=force, **choices)
     click.echo(f"Wrote {output}. Open it to install it, and turn on contextual alternates where you type.")

@@ -7,8 +7,8 @@ import click
 from inkpad.cli import options
 from inkpad.cli.reports import count, progress_bar
 from inkpad.errors import TextError
-from inkpad.export.document import Finish
 from inkpad.hand.hand import Hand
+from inkpad.render.finish import Finish
 from inkpad.workflows.merge import merging
 from inkpad.workflows.merge.jobs import load_job
 

@@ -8,9 +8,9 @@ import click
 from inkpad.cli import options
 from inkpad.cli.commands.job import each_option, report
 from inkpad.cli.reports import progress_bar
-from inkpad.export.document import Finish
 from inkpad.hand.hand import Hand
 from inkpad.page.templates import Template, load_template
+from inkpad.render.finish import Finish
 from inkpad.workflows.cards.scribe import Scribe
 from inkpad.workflows.merge import jobs, merging
 

@@ -8,9 +8,10 @@ import click
 from inkpad.cli import options
 from inkpad.cli.reports import count
 from inkpad.errors import SettingError, TextError
-from inkpad.export.document import Finish
+from inkpad.export import format_for
 from inkpad.hand.hand import Hand
 from inkpad.page.settings import PAPERS_MM, Page
+from inkpad.render.finish import Finish
 
 
 @click.command(context_settings={"show_default": True})
@@ -46,7 +47,7 @@ def write(
     **settings: Any,
 ) -> None:
     """Write TEXT, a file or standard input by hand."""
-    finish.check(output)
+    format_for(output, finish)
     hand = Hand.load(name)
     page = hand.page(margin_mm=_margins(margin), **options.given(settings))
     document = hand.write(_text(text, source), page, neatness=neatness, seed=seed)

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
+from inkpad.document import Document
 from inkpad.errors import TextError
-from inkpad.export.document import Document
 from inkpad.hand.hand import SEED_RANGE, Hand
 from inkpad.ink.dynamics import Dynamics
 from inkpad.ink.word import Word

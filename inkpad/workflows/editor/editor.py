@@ -7,8 +7,8 @@ from itertools import accumulate
 
 import numpy as np
 
+from inkpad.document import Document
 from inkpad.errors import TextError
-from inkpad.export.document import Document
 from inkpad.hand.hand import Hand
 from inkpad.ink.word import Word
 from inkpad.page import layout

@@ -11,7 +11,6 @@ import msgspec
 from msgspec import Meta, Struct, msgpack
 
 from inkpad.errors import FileError, SettingError
-from inkpad.export.paths import STEPS_PER_MM
 from inkpad.ink.dynamics import Dynamics
 from inkpad.ink.ink import Clipping
 from inkpad.ink.packing import pack_ink, unpack_ink
@@ -20,6 +19,7 @@ from inkpad.page.printed import Block, Place
 from inkpad.page.settings import Page
 from inkpad.page.sheets import Line, Pasted, PlacedWord
 from inkpad.page.templates import Design, Panel, Template
+from inkpad.render.paths import STEPS_PER_MM
 from inkpad.storage import files
 from inkpad.workflows.cards.scribe import Card
 

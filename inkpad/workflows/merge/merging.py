@@ -8,12 +8,14 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
+from inkpad.document import paths_for
 from inkpad.errors import SettingError, TextError
-from inkpad.export.document import Finish, contents, paths_for
+from inkpad.export import FORMATS, format_for
 from inkpad.hand.hand import Hand
 from inkpad.page.imposing import Imposition, Writing
 from inkpad.page.printed import Printed
 from inkpad.page.templates import Template, envelope_for
+from inkpad.render.finish import Finish
 from inkpad.storage.files import PathLike, refuse_to_replace, reporting, save_files
 from inkpad.workflows.cards.scribe import Scribe, any_seed, require_writing, texts_by_box
 from inkpad.workflows.merge import fields
@@ -175,7 +177,8 @@ def count_sides(job: Job, entries: Iterable[Entry], part: int) -> int:
 
 
 def pdf(job: Job, entries: Sequence[Entry], part: int, progress: Progress = bool) -> bytes:
-    return next(contents(_sheets(job, entries, part, _counting(len(entries), progress)), job.dynamics, ".pdf", PLAIN))
+    sheets = _sheets(job, entries, part, _counting(len(entries), progress))
+    return next(FORMATS[".pdf"].files(sheets, job.dynamics, PLAIN))
 
 
 def export_job(
@@ -194,14 +197,14 @@ def export_job(
     job, output, paths, made = job if isinstance(job, Job) else load_job(job), Path(output), [], []
     entries = job.entries if rows is None else _chosen(rows, job)
     done = _counting(len(entries) * len(job.parts), progress)
-    suffix, digits = finish.check(output), len(str(job.entries[-1].row))
+    form, digits = format_for(output, finish), len(str(job.entries[-1].row))
     for group in [[entry] for entry in entries] if each else [entries]:
         label = "-".join(re.findall(r"[^\W_]+", group[0].label))[:LONGEST_LABEL]  # It cannot steer the path.
         stem = f"{output.stem}-{group[0].row:0{digits}}-{label}".rstrip("-") if each else output.stem
         for part in job.parts:
             target = output.with_stem(stem + ("-envelope" if each else "-envelopes") * part)
             paths += paths_for(target, count_sides(job, group, part), overwrite)
-            made.append(contents(_sheets(job, group, part, done), job.dynamics, suffix, finish))
+            made.append(form.files(_sheets(job, group, part, done), job.dynamics, finish))
     save_files(zip(paths, (content for own in made for content in own), strict=True), overwrite=overwrite)
     return Exported(paths, len(entries), job.hand)
 

@@ -1,0 +1,49 @@
+"""Finished writing, ready to save."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from inkpad.export import FORMATS, format_for
+from inkpad.ink.dynamics import Dynamics
+from inkpad.page.printed import Printed
+from inkpad.page.settings import Page
+from inkpad.page.sheets import Sheet
+from inkpad.render.finish import Finish
+from inkpad.storage.files import PathLike, refuse_to_replace, reporting, save_files
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    sheets: tuple[Sheet, ...]
+    page: Page
+    seed: int | None  # Write the same text with it to get the same ink. None where the ink was edited.
+    dynamics: Dynamics = field(default_factory=Dynamics)
+
+    def save(self, path: PathLike, *, overwrite: bool = False, **finish: Any) -> list[Path]:
+        """Save in the format that the extension names, and return the files made. `finish` is as for `Finish`.
+
+        SVG, PNG and G-code hold one sheet, so several become `name-1.svg`, `name-2.svg` and so on.
+        """
+        made = format_for(Path(path), how := Finish(**finish)).files(self.printed, self.dynamics, how)
+        paths = paths_for(Path(path), len(self.sheets), overwrite)
+        save_files(zip(paths, made, strict=True), overwrite=overwrite)
+        return paths
+
+    def pdf(self) -> bytes:
+        return next(FORMATS[".pdf"].files(self.printed, self.dynamics, Finish()))
+
+    @property
+    def printed(self) -> list[Printed]:
+        return [Printed.from_sheet(sheet, self.page) for sheet in self.sheets]
+
+
+def paths_for(target: Path, sheets: int, overwrite: bool) -> list[Path]:
+    """The files that so many sheets would make. It fails now if one could not be saved."""
+    paths = [target]
+    if FORMATS[target.suffix.lower()].one_sheet and sheets > 1:
+        paths = [target.with_stem(f"{target.stem}-{number:0{len(str(sheets))}}") for number in range(1, sheets + 1)]
+    with reporting(f"save {target}"):
+        for each in paths:
+            refuse_to_replace(each, overwrite)
+    return paths
