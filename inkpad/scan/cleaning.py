@@ -11,8 +11,8 @@ FIRST_WINDOW = 1 / 30  # Of the longer side: wider than any pen, until the pen h
 PAPER_WINDOW = 7  # Pen widths. Anything broader is shadow or artwork.
 LEAST_CONTRAST, NOISE_MARGIN = 14, 5  # Ink is darker than both this, of 255, and this many times the paper's grain.
 FAINTEST, WEAKEST_PEAK = 0.08, 0.45  # Shares of the ink's usual darkness: at its edge; somewhere in each mark.
-FAINTEST_DOT = 0.28
-NEIGHBOURHOOD = 12  # Pen widths.
+FAINTEST_DOT = 0.28  # Likewise, somewhere in a dot.
+NEIGHBOURHOOD = 12  # Pen widths within which marks are compared with each other.
 EDGE = 0.55  # A line ends where it is this share as dark as its middle.
 
 

@@ -11,7 +11,7 @@ from inkpad.scan.pictures import Picture
 SEARCH_SIDE = 500  # The paper's outline is looked for in a picture this small.
 LEAST_PAPER_SHARE, LEAST_DARK_PAPER_SHARE = 0.12, 0.45  # A small dark patch is more likely artwork than a card.
 LEAST_FILL = 0.93  # Of its four corners' area, by an outline that is really a sheet.
-EDGE_TRIM = 0.008
+EDGE_TRIM = 0.008  # Of each side, so that the sheet's own edge is not taken for ink.
 
 
 @dataclass(frozen=True)

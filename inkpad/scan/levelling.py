@@ -14,8 +14,8 @@ from inkpad.scan.ruling import remove_ruling
 
 WORKING_X_HEIGHT = 28  # Pixels: enough for a smooth centre line.
 SMALLEST_X_HEIGHT = 5  # Specks are not blown up further than writing of this size would be.
-MOST_WORKING_PIXELS = 14_000_000
-MOST_SKEW_POINTS = 20_000
+MOST_WORKING_PIXELS = 14_000_000  # Bounds the memory. A larger page is worked on with smaller letters.
+MOST_SKEW_POINTS = 20_000  # Of ink, that vote on the turn.
 TILT_COST = 0.5  # A word or two can look level at any angle, so the picture's own is preferred.
 PINHOLE = 0.2  # Of a square as wide as the pen: a smaller hole is the paper's grain, not a loop.
 

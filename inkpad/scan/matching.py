@@ -1,6 +1,6 @@
 """Finds a transcript's words along a page's lines, or guesses at the words where there is no transcript."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,21 +11,24 @@ from inkpad.scan.strips import CLASSES, SPACE
 from inkpad.text import alphabet, spelling
 from inkpad.text.alphabet import OTHER
 
-# Costs are in nats.
+# Finding the path. Costs are in nats.
 STEP_COSTS = (0.0, 0.0, 4.0, 9.0)  # To stay, to go on, to miss half a letter or a space, to miss a whole letter.
 MISSED_WORD, JUMP = 10.0, 24.0  # To pass over one word of the transcript; to go anywhere in it.
+VOUCHED = 10  # Times as dear, to pass over a word that a person says is there.
 STRAY = 2.5  # For each frame of writing that is not in the transcript.
 INNER_SPACE, OTHER_CASE, UNKNOWN = 1.5, 1.5, 1.0  # For each frame.
 MISREAD = 5.0  # The most that a frame of a letter costs, beyond the likeliest letter's.
-LEAST_CONFIDENCE = -6.0
-LEAST_WORD_CONFIDENCE, LEAST_LONE_CONFIDENCE = -2.8, -0.7  # The second for a word found away from its neighbours.
-AMISS_BESIDE = 1.0
-VOUCHED = 10  # Times as dear, to pass over a word that a person says is there.
-CHANCE_LETTERS = 5
 NEW_LETTER = 2.0  # In a guess, so that a flicker is not a letter.
-GAP = 2 * (OTHER + 1)  # The column of `_emissions` after the halves of each token.
 BLANK = -0.02  # A frame this sure to be space is worth keeping only beside ink.
+
+# Believing a word. Confidences are log probabilities.
+LEAST_CONFIDENCE = -6.0  # Of a letter that was not found at all.
+LEAST_WORD_CONFIDENCE, LEAST_LONE_CONFIDENCE = -2.8, -0.7  # The second for a word found away from its neighbours.
+AMISS_BESIDE = 1.0  # Taken from a letter beside a missing one, which may hold its ink, or beside stray ink.
 BLOCK_CAPITALS = 1.5  # A word whose letters read this much better as capitals is in them, however it was typed.
+CHANCE_LETTERS = 5  # So few can be seen in any heading or drawing.
+
+GAP = 2 * (OTHER + 1)  # The column of `_emissions` after the halves of each token.
 OTHER_CASE_OF = np.append(alphabet.tokens(alphabet.CHARACTERS.swapcase()), OTHER)
 
 
@@ -61,9 +64,19 @@ def match_words(lines: Sequence[Array], words: Sequence[str], *, vouched: bool =
     Ink that is no word of the transcript is stepped over, and so are words that are not on the page. If a person has
     `vouched` for the words, they are placed however badly they read.
     """
-    found: list[list[FoundWord]] = [[] for _ in lines]
     if not lines or not words:
-        return found
+        return [[] for _ in lines]
+    visits = _once_each(list(_visits(lines, words, vouched)))
+    in_order = beside_neighbours([word for _, word in visits]) | (len(words) == 1) | vouched
+    found: list[list[FoundWord]] = [[] for _ in lines]
+    for (line, word), ordered in zip(visits, in_order, strict=True):
+        if ordered or (len(word.text) > 2 and word.confidence.min() > LEAST_LONE_CONFIDENCE):
+            found[line].append(word)
+    return [own if vouched or _explains(own, scores) else [] for own, scores in zip(found, lines, strict=True)]
+
+
+def _visits(lines: Sequence[Array], words: Sequence[str], vouched: bool) -> Iterator[tuple[int, FoundWord]]:
+    """Each word that the best path passes through, with its line."""
     frames = [_worth_keeping(scores) for scores in lines]
     line_of, frame_of = np.repeat(np.arange(len(lines)), [len(own) for own in frames]), np.concatenate(frames)
     scores = np.concatenate([own[kept] for own, kept in zip(lines, frames, strict=True)])
@@ -75,34 +88,33 @@ def match_words(lines: Sequence[Array], words: Sequence[str], *, vouched: bool =
     path = _best_path(emission, columns, gaps, VOUCHED if vouched else 1)
     word_of = np.where(columns[path] == GAP, -1, np.searchsorted(gaps, path) - 1)
     unexplained = np.append((word_of < 0) * (1 - np.exp(scores[:, SPACE])), 0)
-    visits: list[tuple[int, FoundWord]] = []
     for start, stop in zip(*geometry.runs(word_of), strict=True):
-        if (place := int(word_of[start])) < 0:
-            continue
-        letter = (path[start:stop] - gaps[place] - 1) // 2
-        text, confidence = words[place], _confidence(scores[start:stop], tokens[place], letter)
-        in_capitals = _confidence(scores[start:stop], OTHER_CASE_OF[tokens[place]], letter)
-        small = alphabet.LOWER_CASE[tokens[place]]
-        if text.isascii() and small.sum() > 1 and np.median((in_capitals - confidence)[small]) > BLOCK_CAPITALS:
-            text, confidence = text.upper(), np.where(small, in_capitals, confidence)
-        if vouched or confidence.mean() > LEAST_WORD_CONFIDENCE:
+        if (place := int(word_of[start])) >= 0:
+            letter = (path[start:stop] - gaps[place] - 1) // 2
+            text, confidence = _as_written(words[place], tokens[place], scores[start:stop], letter)
+            if not vouched and confidence.mean() <= LEAST_WORD_CONFIDENCE:
+                continue
             edges = np.searchsorted(letter, np.arange(len(confidence) + 1))
-            # A letter beside one that is missing may hold its ink, and one beside stray ink may have lost some.
             before, after = unexplained[max(start - 3, 0) : start].sum(), unexplained[stop : stop + 3].sum()
-            missing = (np.diff(edges) == 0) & alphabet.LETTERS[tokens[place]]
-            amiss = np.concatenate([[before > 2.5], missing, [after > 2.5]])
-            confidence -= AMISS_BESIDE * (amiss[:-2] | amiss[2:])
+            amiss = np.r_[before > 2.5, (np.diff(edges) == 0) & alphabet.LETTERS[tokens[place]], after > 2.5]
             edges = np.append(frame_of[start:stop], frame_of[stop - 1] + 1)[edges]
             spans = np.column_stack([edges[:-1], edges[1:]])
-            visits.append((line_of[start], FoundWord(text, place, spans, confidence)))
-    # A word that is met twice was written once, and the worse match is something like it, such as a false start.
+            yield line_of[start], FoundWord(text, place, spans, confidence - AMISS_BESIDE * (amiss[:-2] | amiss[2:]))
+
+
+def _as_written(text: str, tokens: Array, scores: Array, letter: Array) -> tuple[str, Array]:
+    """The word, in capitals if that is how it reads, and the confidence of each letter."""
+    typed, capitals = (_confidence(scores, own, letter) for own in (tokens, OTHER_CASE_OF[tokens]))
+    small = alphabet.LOWER_CASE[tokens]
+    if text.isascii() and small.sum() > 1 and np.median((capitals - typed)[small]) > BLOCK_CAPITALS:
+        return text.upper(), np.where(small, capitals, typed)
+    return text, typed
+
+
+def _once_each(visits: list[tuple[int, FoundWord]]) -> list[tuple[int, FoundWord]]:
+    """A word that is met twice was written once, and the worse match is something like it, such as a false start."""
     best = {word.place: word for _, word in sorted(visits, key=lambda visit: visit[1].confidence.mean())}
-    visits = [(line, word) for line, word in visits if best[word.place] is word]
-    in_order = beside_neighbours([word for _, word in visits]) | (len(words) == 1) | vouched
-    for (line, word), ordered in zip(visits, in_order, strict=True):
-        if ordered or (len(word.text) > 2 and word.confidence.min() > LEAST_LONE_CONFIDENCE):
-            found[line].append(word)
-    return [own if vouched or _explains(own, scores) else [] for own, scores in zip(found, lines, strict=True)]
+    return [(line, word) for line, word in visits if best[word.place] is word]
 
 
 def beside_neighbours(words: Sequence[FoundWord]) -> Array:
@@ -113,7 +125,6 @@ def beside_neighbours(words: Sequence[FoundWord]) -> Array:
 
 
 def _explains(words: Sequence[FoundWord], scores: Array) -> bool:
-    """A short word or two can be seen in any heading or drawing."""
     inked = 1 - np.exp(scores[:, SPACE])
     covered = sum(inked[word.spans[0, 0] : word.spans[-1, 1]].sum() for word in words)
     return bool(sum(len(word.text) for word in words) > CHANCE_LETTERS or covered > inked.sum() / 2)

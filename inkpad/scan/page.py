@@ -22,7 +22,7 @@ BROADEST_PEN = 0.38  # x-heights. Blur looks like a broad pen, and either closes
 LIKE_WRITING = 0.45  # Below this it may be a photo of anything, unless a transcript fits it.
 CHANCE_FRAMES, CHANCE_SHARE = 4, 0.03  # Among many marks, a few look like letters by chance.
 PLAIN, LEGIBLE = 0.74, 0.27  # Mean sureness at which no other way up is tried; and below which it is not writing.
-CLEARLY_BETTER = 0.07
+CLEARLY_BETTER = 0.07  # Sureness by which another way up or size must win.
 TRIAL_REACH = 14  # x-heights. Other ways up and other sizes are tried on only this much around the best line.
 SIZE_TOLERANCE = 1.35  # A first guess at the x-height that was further out than this is made again.
 TILT_TOLERANCE = 3.0  # Degrees, likewise, once the writing has been told from the artwork.
@@ -43,7 +43,7 @@ class ScannedLine:
 class ScannedPage:
     """All of its coordinates are the levelled picture's pixels."""
 
-    name: str
+    picture: Picture
     rgb: Array
     levelled: Levelled
     light_ink: bool
@@ -99,7 +99,7 @@ def read_page(picture: Picture, models: Models, way: tuple[float, float] | None 
         raise no_writing(picture.name)
     rgb = cv2.warpAffine(picture.rgb, levelled.matrix, levelled.mask.shape[::-1], borderMode=cv2.BORDER_REPLICATE)
     return ScannedPage(
-        picture.name,
+        picture,
         rgb,
         levelled,
         marks.light_ink,

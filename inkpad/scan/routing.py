@@ -14,12 +14,12 @@ from inkpad.scan.stretches import Stretch
 from inkpad.scan.strips import AGAINST, ALONG, LANDS, LIFTS
 
 DIRECTION_WEIGHT = 3.5  # On the network's log odds, for each x-height of line.
-SUREST = 4.0
+SUREST = 4.0  # Log odds beyond this count no more.
 RETRACE, REPEAT = 0.5, 4.0  # For each x-height gone back over; gone over again the same way, as at a shallow crossing.
-LIFT, END_WEIGHT = 1.0, 0.7
+LIFT, END_WEIGHT = 1.0, 0.7  # For each end of a stroke; on the network's log odds of one there.
 TURN, TURN_BACK = 4.0, 0.7  # The sharpest turn at a fork; turning back at a dead end.
 SKIP_REACH, SKIP = 0.45, 9.0  # A pen that ran dry leaves gaps up to this long, at this cost for each x-height.
-HEADING_REACH = 0.3
+HEADING_REACH = 0.3  # A heading is taken over this length.
 DOUBTFUL, MOST_TRIALS = 4.0, 24  # Stretches with less than this between their two directions are tried both ways.
 NEVER = 1e4
 PASSES = 4  # Of each stretch: forwards, backwards, and both again.

@@ -9,7 +9,7 @@ from inkpad.scan.cleaning import blots
 SEARCH_PEN = 2.5  # Ruling is looked for in a picture where the pen is at most this many pixels wide.
 STRAIGHT, LEAST_LENGTH = 22, 60  # Pen widths: straight for longer than any letter is, and longer than a long dash.
 SLOPES = np.linspace(-0.24, 0.24, 17)  # A page in a photo bends.
-FAINTEST = 5  # Darkness, of 255.
+FAINTEST = 5  # Darkness, of 255, below which a line is no rule.
 MARGIN = 1.5  # A rule is darker in places than along its length.
 
 

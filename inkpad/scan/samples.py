@@ -20,12 +20,9 @@ from inkpad.text import spelling
 MOST_TRANSCRIPT_CHARACTERS = 100_000
 MOST_WORD_CHARACTERS = 60  # A longer run is a rule of dashes or an address on the web, not writing to learn from.
 LEAST_AGREEMENT = 0.3  # Of the page's letters or the transcript's, whichever are fewer.
-PLAIN_LETTER = -1.5
+PLAIN_LETTER = -1.5  # Log probability above which a letter agrees.
+# A page of fewer letters that does not match is read again at each of these turns, in degrees, and sizes.
 FEW_LETTERS, OTHER_WAYS = 100, ((0, 1.0), (0, 0.6), (0, 1.6), (-20, 1.0), (20, 1.0))
-READING_SHARE = 0.6  # Of the time that a page takes.
-
-# Told the name of the page in hand, and the share of it that is done.
-Progress = Callable[[str, float], None]
 
 
 @dataclass(frozen=True)
@@ -35,7 +32,10 @@ class Traced:
 
 
 def trace_files(
-    paths: Sequence[PathLike], transcript: str | None, models: Models, progress: Progress = lambda name, share: None
+    paths: Sequence[PathLike],
+    transcript: str | None,
+    models: Models,
+    progress: Callable[[float], object] = lambda share: None,
 ) -> Traced:
     """A sample for each written line. The transcript covers all the files, in any order; a prompt sheet needs none.
 
@@ -44,11 +44,12 @@ def trace_files(
     wanted = len(transcript_words(transcript or ""))
     samples: list[Sample] = []
     notes = []
-    for path in paths:
+    for number, path in enumerate(paths):
         failures, before = [], len(samples)
-        for picture in open_pictures(path):
+        for page, picture in enumerate(open_pictures(path)):
+            progress((number + (page + 0.3) / (page + 1)) / len(paths))
             try:
-                own = _trace_picture(picture, transcript, models, progress)
+                own = _trace_picture(picture, transcript, models)
             except InkError as error:
                 failures.append(error)
                 notes.append(f"Passed over: {error}.")
@@ -75,7 +76,7 @@ def transcript_words(transcript: str) -> list[str]:
     return [word for word in spelling.visible(transcript).split() if len(word) <= MOST_WORD_CHARACTERS]
 
 
-def find_words(page: ScannedPage, transcript: str) -> list[list[FoundWord]]:
+def _find_words(page: ScannedPage, transcript: str) -> list[list[FoundWord]]:
     """The transcript's words on each line of the page, or an `InkError` if it is another page's."""
     words = likely_part(transcript_words(transcript), page.guess)
     found = match_words([line.reading.scores for line in page.lines], words)
@@ -85,37 +86,34 @@ def find_words(page: ScannedPage, transcript: str) -> list[list[FoundWord]]:
     agreeing = sum((word.confidence > PLAIN_LETTER).sum() for word in in_order)
     if agreeing <= LEAST_AGREEMENT * min(len("".join(words)), len("".join(page.guess.split()))):
         if not page.like_writing:
-            raise no_writing(page.name)
+            raise no_writing(page.picture.name)
         seems = " ".join(page.guess.split())[:60]
-        raise InkError(f"the transcript does not match {page.name}, which looks more like {seems!r}")
+        raise InkError(f"the transcript does not match {page.picture.name}, which looks more like {seems!r}")
     return found
 
 
-def _fitted(
-    page: ScannedPage, picture: Picture, transcript: str, models: Models
-) -> tuple[ScannedPage, list[list[FoundWord]]]:
+def trace_page(page: ScannedPage, transcript: str, models: Models) -> tuple[ScannedPage, list[Sample | None]]:
+    """The page as it best fits the transcript, and the ink of the transcript's words on each of its lines."""
+    page, found = _fitted(page, transcript, models)
+    return page, [trace_line(page, line, words) for line, words in zip(page.lines, found, strict=True)]
+
+
+def _fitted(page: ScannedPage, transcript: str, models: Models) -> tuple[ScannedPage, list[list[FoundWord]]]:
     """A few words say little about their own size and slope, so there the transcript helps to choose."""
     try:
-        return page, find_words(page, transcript)
+        return page, _find_words(page, transcript)
     except InkError:
         for way in OTHER_WAYS if len(page.guess) < FEW_LETTERS else ():
             with contextlib.suppress(InkError):
-                return (other := read_page(picture, models, way)), find_words(other, transcript)
+                return (other := read_page(page.picture, models, way)), _find_words(other, transcript)
         raise
 
 
-def _trace_picture(picture: Picture, transcript: str | None, models: Models, progress: Progress) -> list[Sample]:
-    progress(picture.name, 0)
+def _trace_picture(picture: Picture, transcript: str | None, models: Models) -> list[Sample]:
     picture, prompts = square_on(picture)
-    progress(picture.name, 0.1)
     page = read_page(picture, models)
     if not (text := prompts or transcript or "").strip():
-        raise UnlabelledError(f"{page.name} needs a transcript")
-    (page, found), samples = _fitted(page, picture, text, models), []
-    for number, (line, words) in enumerate(zip(page.lines, found, strict=True)):
-        progress(page.name, READING_SHARE + (1 - READING_SHARE) * number / len(page.lines))
-        samples += [sample] if (sample := trace_line(page, line, words)) else []
-    progress(page.name, 1)
-    if not samples:
-        raise InkError(f"none of the writing in {page.name} could be traced")
+        raise UnlabelledError(f"{picture.name} needs a transcript")
+    if not (samples := [sample for sample in trace_page(page, text, models)[1] if sample]):
+        raise InkError(f"none of the writing in {picture.name} could be traced")
     return samples

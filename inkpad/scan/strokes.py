@@ -12,10 +12,10 @@ from inkpad.scan.stretches import SAID, Stretch
 from inkpad.scan.strips import FRAME, TO_MIDDLE, X_HEIGHT
 
 # Lengths are in x-heights.
-STEP, SMOOTHING = 0.07, 0.045
+STEP, SMOOTHING = 0.07, 0.045  # Between points; the reach of the blur along a stroke.
 FORK_REACH = 0.7  # Half widths of the ink, within which a fork drags the centre line off the pen's path.
 CUSP = 0.5  # Cosine of a corner so sharp that it is not smoothed away.
-HEADING_POINTS = 8
+HEADING_POINTS = 8  # Pixels over which the heading into a corner is taken.
 FURTHEST_MISS = 0.4  # A point costs no more than this for lying outside a letter.
 NEXT_LETTER, OTHER_LETTER = 0.5, 2.0  # Costs of a stroke's passing into the next letter, and into any other.
 

@@ -20,7 +20,7 @@ WORD_REACH = 0.5  # x-heights beyond a word's frames at which the middle of one 
 MOST_STRETCHES = 40  # For each letter. More is a blot or a drawing.
 MOST_AT_ONCE = 120  # Stretches routed together, since the work grows with their cube.
 SPECK = 0.25  # x-heights. A shorter stroke is dirt, unless its letter has a dot.
-OTHER_COLOUR = 90  # Of 255.
+OTHER_COLOUR = 90  # Of 255. A mark that differs more from the writing is left out of a phrase.
 DOTTED = "ij.,:;!?'\"`*%"
 
 

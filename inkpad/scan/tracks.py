@@ -15,15 +15,15 @@ from inkpad.scan.strips import COLUMN_STEP, FINE, FRAME, ROWS, X_HEIGHT
 from inkpad.text.alphabet import CHARACTERS
 
 # Lengths are in x-heights.
-CELL = 0.25
+CELL = 0.25  # The grid on which lines are looked for.
 SMEAR = (0.5, 2.0)  # Down and across: enough to run words together, and not lines.
-LEAST_PITCH = 1.3
+LEAST_PITCH = 1.3  # Ridges that are nearer are one line.
 FAINTEST_RIDGE = 0.22  # Of the usual density of ink along a line.
-OVERHANG, MOST_OVERLAP = 2.0, 3.0
+OVERHANG, MOST_OVERLAP = 2.0, 3.0  # A strip runs on beyond its line; two pieces of a line may overlap.
 STEADYING = 2.5  # The network's idea of where a line runs is averaged over this length.
-MOST_TRACKS = 150
+MOST_TRACKS = 150  # Bounds the time spent on a picture of something else.
 LEAST_SURENESS = 0.13  # Averaged over `STEADYING`, along writing.
-LEAST_NEAR = 0.15  # Of a mark's ink.
+LEAST_NEAR = 0.15  # Of a mark's ink must lie near writing, or it is clutter.
 LONGEST_DASH, RULE_SPREAD = 2.6, 0.11  # A longer mark that keeps this close to one curve is not writing.
 WRITING_REACH = (2.5, 3.0)  # From a line's legible middle, across and down, to the furthest of its dots and stops.
 ALPHANUMERIC = np.array([character.isalnum() for character in CHARACTERS])

@@ -12,7 +12,7 @@ from inkpad.scan.framing import Region, cut_region
 from inkpad.scan.matching import match_words
 from inkpad.scan.page import ScannedLine, ScannedPage, read_page
 from inkpad.scan.pictures import Picture, open_pictures, read_transcript
-from inkpad.scan.samples import find_words, square_on, transcript_words
+from inkpad.scan.samples import square_on, trace_page, transcript_words
 from inkpad.scan.tracing import trace_line, trace_verbatim
 
 MOST_PICTURES = 12  # Each is held in memory, at up to 150 MB.
@@ -82,7 +82,7 @@ class Review:
                 faults.append(str(error))
                 parts.append(Part(picture, True, None, ()))
             else:
-                parts.append(_part(picture, True, page, prompts or transcript))
+                parts.append(self._part(picture, True, page, prompts or transcript))
         self._history.append((*self.parts, *parts))
         return faults
 
@@ -90,7 +90,7 @@ class Review:
         """Learn from this region, and any others picked, in place of the whole picture."""
         earlier = [row.text for part in self.parts if part.picture is picture for row in part.rows if row.checked]
         page = read_page(cut_region(picture, region), self.models)
-        new = _part(picture, False, page, "\n".join([self.transcript, *earlier]))
+        new = self._part(picture, False, page, "\n".join([self.transcript, *earlier]))
         self._history.append((*(part for part in self.parts if not (part.whole and part.picture is picture)), new))
         return new
 
@@ -104,7 +104,7 @@ class Review:
         parts, faults = list(self.parts), []
         for index, part in enumerate(parts):
             try:
-                parts[index] = replace(part, rows=_matched(part, transcript))
+                parts[index] = self._matched(part, transcript)
             except InkError as error:
                 faults.append(error)
         if len(faults) == len(parts):
@@ -126,30 +126,28 @@ class Review:
         parts[part] = replace(parts[part], rows=tuple(rows))
         self._history.append(tuple(parts))
 
+    def _part(self, picture: Picture, whole: bool, page: ScannedPage, transcript: str) -> Part:
+        with contextlib.suppress(InkError):
+            return self._matched(Part(picture, whole, page, ()), transcript)
+        return Part(picture, whole, page, tuple(row for line in page.lines if (row := _guessed(page, line))))
+
+    def _matched(self, part: Part, transcript: str) -> Part:
+        if not part.page:
+            raise InkError(f"no writing was found in {part.picture.name}")
+        page, samples = trace_page(part.page, transcript, self.models)
+        earlier, rows = {row.line: row for row in part.rows}, []
+        for line, sample in zip(page.lines, samples, strict=True):
+            row = earlier.get(line)
+            if sample and not (row and row.checked and row.text == sample.text):
+                row = ReviewedLine(line, sample, checked=True)
+            rows.append(row or _guessed(page, line))
+        return replace(part, page=page, rows=tuple(filter(None, rows)))
+
 
 def _trace(page: ScannedPage, line: ScannedLine, text: str) -> Sample | None:
     return trace_line(page, line, match_words([line.reading.scores], transcript_words(text), vouched=True)[0])
 
 
-def _part(picture: Picture, whole: bool, page: ScannedPage, transcript: str) -> Part:
-    part = Part(picture, whole, page, tuple(ReviewedLine(line, None, checked=False) for line in page.lines))
-    with contextlib.suppress(InkError):
-        part = replace(part, rows=_matched(part, transcript))
-    rows = (row if row.checked else replace(row, sample=_trace(page, row.line, row.line.guess)) for row in part.rows)
-    return replace(
-        part, rows=tuple(r for r in rows if r.checked or sum(map(str.isalnum, r.text)) >= LEAST_GUESSED_LETTERS)
-    )
-
-
-def _matched(part: Part, transcript: str) -> tuple[ReviewedLine, ...]:
-    if not part.page:
-        raise InkError(f"no writing was found in {part.picture.name}")
-    found, rows = dict(zip(part.page.lines, find_words(part.page, transcript), strict=True)), []
-    for row in part.rows:
-        sample = trace_line(part.page, row.line, found[row.line])
-        rows.append(
-            ReviewedLine(row.line, sample, checked=True)
-            if sample and not (row.checked and row.text == sample.text)
-            else row
-        )
-    return tuple(rows)
+def _guessed(page: ScannedPage, line: ScannedLine) -> ReviewedLine | None:
+    row = ReviewedLine(line, _trace(page, line, line.guess), checked=False)
+    return row if sum(map(str.isalnum, row.text)) >= LEAST_GUESSED_LETTERS else None
