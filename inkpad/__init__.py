@@ -6,6 +6,7 @@
 from inkpad.document import Document
 from inkpad.errors import BackendError, FileError, HandError, InkError, InkpadError, ModelError, SettingError, TextError
 from inkpad.hand.hand import Enrolment, Hand
+from inkpad.hand.identifying import identify
 from inkpad.hand.record import Session
 from inkpad.hand.store import Store
 from inkpad.ink.ink import Ink, Sample
@@ -30,6 +31,7 @@ __all__ = [
     "SettingError",
     "Store",
     "TextError",
+    "identify",
     "save_font",
     "use_backend",
 ]

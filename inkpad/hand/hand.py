@@ -15,6 +15,7 @@ from inkpad.document import Document
 from inkpad.errors import FileError, FrozenHandError, HandError, InkError, InkpadError, WhichHandError
 from inkpad.hand.enrolment import Learner, Report, add_samples, style_key
 from inkpad.hand.record import MOST_BYTES, Record, Session, pack, unpack
+from inkpad.hand.sources import Progress, gather
 from inkpad.hand.store import SUFFIX, Store, check_name, is_demo
 from inkpad.ink.dynamics import Dynamics, fit_dynamics
 from inkpad.ink.ink import Sample
@@ -48,6 +49,7 @@ PEN_PER_X_HEIGHT = (0.08, 0.22)  # A pen from paper is kept within this, so that
 @dataclass(frozen=True)
 class Enrolment(Report):
     hand: "Hand"
+    notes: list[str]  # What became of each picture.
 
 
 class Hand:
@@ -84,15 +86,16 @@ class Hand:
         text: str | None = None,
         store: Store | None = None,
         same_session: bool = False,
+        progress: Progress = lambda share: None,
+        before_adding: Callable[[list[Sample]], object] = lambda samples: None,
     ) -> Enrolment:
         """Make a hand from ink files, pictures or samples, or add them to the hand of that name.
 
         `text` says what the pictures or one unlabelled file read. With `same_session`, it joins the latest session.
         """
-        from inkpad.hand.sources import gather
-
         store, models = store or Store(), current_models()
-        samples = gather(ink, text)
+        samples, notes = gather(ink, text, progress)
+        before_adding(samples)
         with store.changing(name):
             found = store.find(name)
             name = found or check_name(name)
@@ -105,7 +108,7 @@ class Hand:
                     record = replace(record, sessions=(*earlier, replace(last, samples=last.samples + new.samples)))
             if record is not before:
                 store.write(name, record)
-        return Enrolment(**vars(report), hand=cls(name, record, store, models))
+        return Enrolment(**vars(report), hand=cls(name, record, store, models), notes=notes)
 
     @classmethod
     def import_file(cls, path: PathLike, name: str | None = None, *, store: Store | None = None) -> "Hand":

@@ -5,11 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from inkpad.errors import InkError, InkpadError
+from inkpad.errors import HandError, InkError, InkpadError
 from inkpad.hand.enrolment import Learner
 from inkpad.hand.hand import Hand
+from inkpad.hand.sources import Progress, gather
+from inkpad.hand.store import Store
 from inkpad.ink.ink import Sample
 from inkpad.runtime.models import Models, current_models
+from inkpad.storage.files import PathLike
 from inkpad.style.identity import Identity
 
 LEAST_LETTERS = 15  # On either side. Fewer are no ground for doubting anyone.
@@ -21,6 +24,30 @@ STRANGER_BELOW = 0.4
 class Match:
     hand: Hand
     likeness: float  # 1 at most. A person's own ink usually scores over 0.6, and another's under 0.4.
+
+
+@dataclass(frozen=True)
+class Identification:
+    matches: list[Match]  # The most alike first.
+    notes: list[str]  # What became of each picture, and of any hand that could not be opened.
+
+
+def identify(
+    *ink: PathLike | Sample,
+    text: str | None = None,
+    store: Store | None = None,
+    progress: Progress = lambda share: None,
+) -> Identification:
+    """Rank the user's hands, or the demo hands if they have none, by their likeness to ink files or pictures."""
+    store, (samples, notes), hands = store or Store(), gather(ink, text, progress), []
+    for name in store.names() or store.demo_names():
+        try:
+            hands.append(Hand.load(name, store=store))
+        except HandError as error:
+            notes.append(f"Left out {name}: {error}")
+    if not hands:
+        raise HandError("no hand could be opened")
+    return Identification(rank_hands(samples, hands), notes)
 
 
 def rank_hands(samples: Sequence[Sample], hands: Sequence[Hand]) -> list[Match]:

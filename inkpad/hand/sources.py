@@ -1,6 +1,6 @@
 """Samples from whatever enrolment is given: ink files, pictures, or samples themselves."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from inkpad.errors import InkError, UnlabelledError
 from inkpad.ink.ink import Sample
@@ -9,16 +9,25 @@ from inkpad.runtime.models import current_models
 from inkpad.storage.files import PathLike
 from inkpad.storage.pictures import is_picture
 
+Progress = Callable[[float], object]  # Told the share that is done.
 
-def gather(sources: Sequence[PathLike | Sample], text: str | None) -> list[Sample]:
-    """`text` is the transcript of all the pictures, or with none, what one ink file reads."""
+
+def gather(
+    sources: Sequence[PathLike | Sample], text: str | None, progress: Progress
+) -> tuple[list[Sample], list[str]]:
+    """The samples, and what became of each page. `text` is what all the pictures read, or with none, one ink file."""
     if not sources:
         raise InkError("there is no ink to enrol")
-    if pictures := [source for source in sources if not isinstance(source, Sample) and is_picture(source)]:
-        from inkpad.scan.samples import trace_files
+    if not (pictures := [source for source in sources if not isinstance(source, Sample) and is_picture(source)]):
+        return _pen_samples(sources, text), []
+    from inkpad.scan.samples import trace_files
 
-        others = [source for source in sources if source not in pictures]
-        return (gather(others, None) if others else []) + trace_files(pictures, text, current_models()).samples
+    samples = _pen_samples([source for source in sources if source not in pictures], None)
+    traced = trace_files(pictures, text, current_models(), progress)
+    return samples + traced.samples, traced.notes
+
+
+def _pen_samples(sources: Sequence[PathLike | Sample], text: str | None) -> list[Sample]:
     if text is not None and (len(sources) > 1 or isinstance(sources[0], Sample)):
         raise InkError("a text describes one file; enrol unlabelled files one at a time")
     samples = []

@@ -8,6 +8,7 @@ from PIL import Image
 from fake_paper import NOTE, page_of, save
 from inkpad import Hand, Ink, Sample
 from inkpad.hand.gallery import own_glyphs
+from inkpad.scan import page
 from inkpad.workflows.review import recutting
 
 LINES = NOTE.splitlines()
@@ -67,6 +68,14 @@ def test_one_writer_is_picked_from_a_card_and_a_part_kept_as_written(drive):
     [phrase] = driver.app.hand.phrases
     assert Image.open(io.BytesIO(phrase.clipping.png)).getpixel((0, 0))[0] > 150
     assert driver.app.hand.write("[[Mum]]").sheets[0].lines[0].pasted
+
+
+def test_a_misjudged_word_is_read_again_in_the_app_as_by_command(drive, run, monkeypatch):
+    monkeypatch.setattr(page, "_best_attempt", lambda marks, picture, models: page._attempt(marks, models, 180))
+    monkeypatch.setattr(page, "LEGIBLE", 0)
+    Path("page.txt").write_text("birthday")
+    assert [sample.text for sample in opened(drive(), page_of("birthday")).samples] == ["birthday"]
+    assert "Traced 1 words" in run("enroll", "gran", "page.png", "--text", "birthday").output
 
 
 def test_a_blank_picture_is_explained(drive):
