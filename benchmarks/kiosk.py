@@ -21,10 +21,10 @@ from unittest import mock
 import numpy as np
 import psutil
 import pygame
+from fake_spooler import COMMANDS, Spooler
 
 import visiting
 from driving import Driver
-from fake_spooler import COMMANDS, Spooler
 from inkpad import Sample
 from inkpad.app.kiosk.start import open_kiosk
 from inkpad.hand.record import unpack

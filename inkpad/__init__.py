@@ -3,35 +3,18 @@
 >>> Hand.load("demo-cursive").write("Happy birthday!").save("card.pdf")
 """
 
-from inkpad.document import Document
-from inkpad.errors import BackendError, FileError, HandError, InkError, InkpadError, ModelError, SettingError, TextError
-from inkpad.hand.hand import Enrolment, Hand
-from inkpad.hand.identifying import identify
-from inkpad.hand.record import Session
-from inkpad.hand.store import Store
-from inkpad.ink.ink import Ink, Sample
-from inkpad.page.settings import Page
-from inkpad.runtime.models import use_backend
-from inkpad.workflows.fonts import save_font
+import importlib.util
+from typing import TYPE_CHECKING
 
-__all__ = [
-    "BackendError",
-    "Document",
-    "Enrolment",
-    "FileError",
-    "Hand",
-    "HandError",
-    "Ink",
-    "InkError",
-    "InkpadError",
-    "ModelError",
-    "Page",
-    "Sample",
-    "Session",
-    "SettingError",
-    "Store",
-    "TextError",
-    "identify",
-    "save_font",
-    "use_backend",
-]
+if TYPE_CHECKING:
+    from inkpad.api import *  # noqa: F403
+else:
+
+    def __getattr__(name: str) -> object:
+        """`inkpad.api` loads at first use, so that a command starts with only the modules that it needs."""
+        if importlib.util.find_spec(f"{__name__}.{name}"):
+            raise AttributeError(name)  # A package that is about to be imported.
+        return getattr(importlib.import_module(f"{__name__}.api"), name)
+
+    def __dir__() -> list[str]:
+        return __getattr__("__all__")

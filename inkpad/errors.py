@@ -71,3 +71,15 @@ class UnlabelledError(InkError):
 
 class OutOfReachError(SettingError):
     """Writing nearer to the paper's edge than the printer can print."""
+
+
+class NoSuchPaperError(PrintError):
+    """A size that the printer lacks, on a page too large for its usual paper."""
+
+
+class NoWindowError(SettingError):
+    """A window that cannot be opened."""
+
+
+class NoPinError(SettingError):
+    """A kiosk's settings with no usable PIN."""

@@ -8,11 +8,11 @@ from click.testing import CliRunner
 from hypothesis import settings
 
 from driving import Driver, xvfb
-from fake_spooler import spooler  # noqa: F401
 from inkpad import Hand, Page, Sample
 from inkpad.app.start import open_app
 from inkpad.cli.main import main
 from inkpad.runtime.backends import Backends
+from real_cups import spooler  # noqa: F401
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("quick")
@@ -26,6 +26,7 @@ def home(tmp_path, monkeypatch):
     """Every test has an empty store, the shipped models and a folder of its own."""
     monkeypatch.setenv("INKPAD_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("INKPAD_BACKEND", "cpu")
+    monkeypatch.setenv("CUPS_SERVER", "/dev/null")  # No test reaches a real printer.
     monkeypatch.setattr(Backends, "asked_for", "")
     monkeypatch.delenv("INKPAD_MODELS", raising=False)
     monkeypatch.chdir(tmp_path)

@@ -7,6 +7,7 @@ NEXT_STEPS: dict[type[Exception], str] = {
     errors.FrozenHandError: "Press Unfreeze under My handwriting to change it.",
     errors.NameTakenError: "Save it in another folder.",
     errors.UnwritableError: "Leave that out, or press Teach a character under My handwriting.",
+    errors.NoSuchPaperError: "Go back, and choose that paper under Look.",
     errors.OutOfReachError: "Print it on larger paper, and cut it out.",
 }
 

@@ -1,5 +1,6 @@
 """Opens the window."""
 
+import ctypes.util
 import os
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from inkpad.app.preferences import load_preferences
 from inkpad.app.screens.home import HomeScreen
 from inkpad.app.screens.opening import open_file
 from inkpad.app.window import Window
-from inkpad.errors import SettingError
+from inkpad.errors import NoWindowError
 from inkpad.hand.store import Store
 
 SDL_SETTINGS = {
@@ -36,6 +37,8 @@ def open_window(title: str = "inkpad", *, full_screen: bool = False) -> pygame.W
         pygame.display.init()
         if pygame.display.get_driver() in ("offscreen", "dummy") and "SDL_VIDEODRIVER" not in os.environ:
             raise pygame.error("there is no screen")
+        if pygame.display.get_driver() == "wayland" and not ctypes.util.find_library("wayland-egl"):
+            raise pygame.error("Wayland needs libwayland-egl1, which is not installed")  # SDL would crash.
         pygame.font.init()
         pygame.joystick.init()
         room = min(side / least for side, least in zip(pygame.display.get_desktop_sizes()[0], WINDOW, strict=True))
@@ -43,7 +46,7 @@ def open_window(title: str = "inkpad", *, full_screen: bool = False) -> pygame.W
         size = round(WINDOW[0] * scale), round(WINDOW[1] * scale)
         window = pygame.Window(title, size, resizable=True, allow_high_dpi=True, fullscreen_desktop=full_screen)
     except pygame.error as error:
-        raise SettingError(f"cannot open a window ({error}); `inkpad --help` lists the commands") from error
+        raise NoWindowError(f"cannot open a window ({error})") from error
     window.minimum_size = SMALLEST_WINDOW
     window.set_icon(icon_picture(64))
     pygame.key.start_text_input()

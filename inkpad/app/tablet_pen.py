@@ -1,5 +1,6 @@
 """Places a tablet's samples in the window."""
 
+import math
 import statistics
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -17,7 +18,7 @@ class TabletPen:
     """A separate tablet covers the whole window, at one scale both ways, so it reaches the box and the buttons.
 
     A pen on a screen must stay under its tip. The desktop already puts its pointer there, which shows where the
-    window lies; so that pen is never grabbed.
+    window lies; so that pen is never grabbed. A window that fills the screen needs no such sighting.
     """
 
     def __init__(self, wake: Callable[[], None], **source: Any) -> None:
@@ -29,6 +30,7 @@ class TabletPen:
         self._last: PenSample | None = None
         self._offsets: deque[Size] = deque(maxlen=SIGHTINGS)
         self.points_per_mm = 1.0
+        self._fills_screen = False
 
     @property
     def on_screen(self) -> bool:
@@ -45,7 +47,7 @@ class TabletPen:
 
     @property
     def _heeded(self) -> bool:
-        return self._replays or (self._wanted and (bool(self._offsets) or not self.on_screen))
+        return self._replays or (self._wanted and (bool(self._offsets) or self._fills_screen or not self.on_screen))
 
     def want(self, wanted: bool) -> None:
         """Where it is not wanted, it is the desktop's pointer like any mouse."""
@@ -57,13 +59,14 @@ class TabletPen:
         if self.on_screen and (last := self._last) and last.near and not last.down:
             self._offsets.append((x - last.x_mm * self.points_per_mm, y - last.y_mm * self.points_per_mm))
 
-    def take(self, window: Size, desktop_width: float) -> Iterator[PenSample]:
+    def take(self, window: Size, desktop: Size) -> Iterator[PenSample]:
         """What has arrived, in points."""
+        self._fills_screen = math.dist(window, desktop) < 1
         while self._waiting:
             sample = self._last = self._waiting.popleft()
             if surface := self.stream.surface:
                 covering = max(window[0] / surface.width_mm, window[1] / surface.height_mm)
-                self.points_per_mm = desktop_width / surface.width_mm if self.on_screen else covering
+                self.points_per_mm = desktop[0] / surface.width_mm if self.on_screen else covering
             scale, left, top = self.points_per_mm, 0.0, 0.0
             if self.on_screen and self._offsets:
                 left, top = map(statistics.median, zip(*self._offsets, strict=True))

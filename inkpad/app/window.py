@@ -87,8 +87,8 @@ class Window(App):
     def _take_pen(self, now: float) -> None:
         if not self.pen.has_samples:
             return
-        desktop_width = pygame.display.get_desktop_sizes()[0][0] * self.points_per_window_unit
-        for sample in self.pen.take(self.ui.size, desktop_width):
+        width, height = (side * self.points_per_window_unit for side in pygame.display.get_desktop_sizes()[0])
+        for sample in self.pen.take(self.ui.size, (width, height)):
             if self._stale and sample.down and not self.controls.pointer.pressed:
                 self._draw()
             place = (sample.x_mm, sample.y_mm)
@@ -134,7 +134,8 @@ class Window(App):
             self.failed(error)
             return self._draw()
         ui.finish()
-        self.pen.want(self.window.focused and (bool(ui.writing) or not self.personal))
+        # A kiosk has the whole screen, and a compositor with no keyboard never gives it the focus.
+        self.pen.want(not self.personal or (self.window.focused and bool(ui.writing)))
         if (caret := ui.pixels(ui.caret) if ui.caret else None) != self._typing_at:
             self._typing_at = caret
             if caret:

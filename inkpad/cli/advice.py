@@ -10,6 +10,9 @@ NEXT_STEPS: dict[type[Exception], str] = {
     errors.NameTakenError: "choose another name, or replace it with --force",
     errors.UnwritableError: "change the text, or see `inkpad teach`",
     errors.UnlabelledError: "add --transcript FILE or --text",
+    errors.NoWindowError: "`inkpad --help` lists the commands",
+    errors.NoPinError: "`inkpad kiosk pin` makes one",
+    errors.NoSuchPaperError: "make the PDF again at that size, or give a larger one as --paper",
     errors.OutOfReachError: "widen the margins, or if it is borderless run `inkpad printer set --margin 0`",
 }
 

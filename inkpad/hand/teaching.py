@@ -13,6 +13,8 @@ from inkpad.hand.enrolment import Learner
 from inkpad.hand.hand import Hand
 from inkpad.hand.store import Store
 from inkpad.ink.ink import Array, Guides, Ink, Sample
+from inkpad.ink.reading import read_samples
+from inkpad.storage.files import PathLike
 from inkpad.style.character_matrix import estimate_matrix
 from inkpad.style.learning import MOST_OWN
 from inkpad.style.style import Style
@@ -39,20 +41,35 @@ def check_character(text: str) -> str:
 
 
 def teach(
-    hand: Hand, character: str, samples: Sequence[Sample], *, store: Store | None = None, same_session: bool = False
+    hand: Hand,
+    character: str,
+    samples: Sequence[Sample | PathLike],
+    *,
+    store: Store | None = None,
+    same_session: bool = False,
 ) -> Hand:
     """Add 1 to 5 samples of one character as a session. A sample without guides is sized by what character it is."""
     character = check_character(character)
-    if not 1 <= len(samples) <= MOST_OWN:
-        raise InkError(f"a character is taught from 1 to {MOST_OWN} samples, and there are {len(samples)}")
+    given = [own for source in samples for own in samples_of(character, source)]
+    if not 1 <= len(given) <= MOST_OWN:
+        raise InkError(f"a character is taught from 1 to {MOST_OWN} samples, and there are {len(given)}")
     learner, lessons = Learner(hand.models), []
-    for number, sample in enumerate(samples, 1):
+    for number, sample in enumerate(given, 1):
         lessons.append(
             replace(sample, text=character, guides=sample.guides or _guides(character, sample.ink, hand.style))
         )
         if isinstance(reason := learner.read(lessons[-1]), str):
             raise InkError(f"sample {number} cannot be {spelling.describe(character)}: {reason}")
     return Hand.enroll(hand.name, *lessons, store=store, same_session=same_session).hand
+
+
+def samples_of(character: str, source: Sample | PathLike) -> list[Sample]:
+    """A file is one sample, unless it labels several with the character."""
+    if isinstance(source, Sample):
+        return [source]
+    if not (own := [one for one in read_samples(source) if spelling.visible(one.text).strip() in ("", character)]):
+        raise InkError(f"{source} is labelled as other text than {spelling.describe(character)}")
+    return own
 
 
 def borrow(hand: Hand, character: str, teachers: Sequence[Hand], *, store: Store | None = None) -> Hand:

@@ -2,40 +2,28 @@
 
 import io
 import re
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from itertools import product
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import pypdfium2
 from pypdf import PageObject, PdfReader, PdfWriter
 from pypdf.errors import PyPdfError
-from pypdf.generic import NameObject, RectangleObject, StreamObject
+from pypdf.generic import DecodedStreamObject, NameObject, RectangleObject
 
 from inkpad.errors import FileError, OutOfReachError, SettingError
 from inkpad.ink.ink import Array
 from inkpad.page.imposing import MARK_GAP_MM, MARK_MM
 from inkpad.page.printed import Place
-from inkpad.page.settings import PAPERS_MM, paper_size
 from inkpad.printing.colour_correction import Correction
 from inkpad.printing.setups import Setup
+from inkpad.printing.stock import SAME_SIZE_MM, Size
 from inkpad.storage.pictures import MM_PER_POINT, opened_pdf
 
-SAME_SIZE_MM = 0.5
 PAGES = {"both": slice(None), "fronts": slice(0, None, 2), "backs": slice(1, None, 2)}
-_FILL_COLOUR = re.compile(rb"^([\d.]+) ([\d.]+) ([\d.]+) rg$", re.MULTILINE)
-
-Pass = Literal["both", "fronts", "backs"]
-
-
-@dataclass(frozen=True)
-class PreparedPdf:
-    content: bytes
-    media: str  # As CUPS names it.
-    two_sided: bool
+_FILL_COLOUR = re.compile(rb"^([\d.]+) ([\d.]+) ([\d.]+) rg\b", re.MULTILINE)
 
 
 @contextmanager
@@ -60,10 +48,9 @@ def page_size(content: bytes) -> tuple[float, float]:
     return width * MM_PER_POINT, height * MM_PER_POINT
 
 
-def prepare(content: bytes, setup: Setup, sides: Pass = "both", paper: str | None = None) -> PreparedPdf:
-    """Two-sided work always ends up turning on the long edge."""
-    two_sided, writer = is_two_sided(content), PdfWriter()
-    sheet = np.sort(paper_size(paper) if paper else page_size(content))
+def prepare(content: bytes, setup: Setup, paper: Size, sides: str) -> bytes:
+    """`sides` is a key of `PAGES`. Two-sided work always ends up turning on the long edge."""
+    two_sided, writer, sheet = is_two_sided(content), PdfWriter(), np.array(paper)
     with _reading(), opened_pdf(content) as drawn:
         reader = PdfReader(io.BytesIO(content))
         ours = bool(reader.metadata and reader.metadata.creator == "inkpad")
@@ -83,9 +70,7 @@ def prepare(content: bytes, setup: Setup, sides: Pass = "both", paper: str | Non
     if correction:
         _correct_pictures([page["/Resources"] for page in writer.pages], correction, set())
     writer.write(stream := io.BytesIO())
-    named = [name for name, size in PAPERS_MM.items() if np.abs(sheet - size).max() <= SAME_SIZE_MM]
-    media = named[0].capitalize() if named else "Custom.{:.1f}x{:.1f}mm".format(*sheet)
-    return PreparedPdf(stream.getvalue(), media, two_sided and sides == "both")
+    return stream.getvalue()
 
 
 def _place(page: PageObject, sheet: Array, setup: Setup, back: bool, turned: bool) -> Place:
@@ -137,10 +122,9 @@ def _redraw(writer: PdfWriter, source: PageObject, drawing: bytes, place: Place,
     for note in page.annotations or ():  # What was typed into a form.
         corners = place.apply(np.reshape(note.get_object().get("/Rect", [0] * 4), (2, 2)))
         note.get_object()[NameObject("/Rect")] = RectangleObject(np.sort(corners, axis=0).ravel().tolist())
-    stream = StreamObject()
-    stream[NameObject("/Filter")] = NameObject("/FlateDecode")
-    stream.set_data(zlib.compress(b"%d %d %d %d %.3f %.3f cm\n" % place.matrix + drawing, 1))
-    page[NameObject("/Contents")] = writer._add_object(stream)
+    stream = DecodedStreamObject()
+    stream.set_data(b"%d %d %d %d %.3f %.3f cm\n" % place.matrix + drawing)
+    page.replace_contents(stream.flate_encode(level=1))
     for name in ("/Rotate", "/CropBox", "/BleedBox", "/TrimBox", "/ArtBox"):
         page.pop(name, None)
     page.mediabox = RectangleObject((0, 0, *(size_mm / MM_PER_POINT).tolist()))

@@ -2,14 +2,21 @@
 
 import contextlib
 import math
+import os
 import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
+from typing import Any
 
-from inkpad.ink.ink import Ink
+from inkpad.errors import FileError, InkError
+from inkpad.ink.ink import Ink, Sample
+from inkpad.ink.writing import writer_for
+from inkpad.storage import files
 from inkpad.tablet.hardware import WAIT_S, TabletError
+from inkpad.tablet.resampling import RATE_HZ
 from inkpad.tablet.samples import PenSample, Surface, ink_of
 from inkpad.tablet.stream import PenStream
 
@@ -56,6 +63,22 @@ def take_ink(
         if not replay:
             _wait(seconds)
     return Take(ink_of(samples), surfaces[-1])
+
+
+def record(output: files.PathLike, text: str = "", *, overwrite: bool = False, **pen: Any) -> Ink:
+    """Save a pen's strokes as InkML or UNIPEN, labelled with `text`. `pen` is as for `take_ink`."""
+    # Writing cannot be done again, so find out first whether it could be saved.
+    write = writer_for(output := Path(output))
+    files.refuse_to_replace(output, overwrite)
+    if not (output.parent.is_dir() and os.access(output.parent, os.W_OK)):
+        raise FileError(f"cannot save {output}: its folder is missing or read-only")
+    if not len((take := take_ink(**pen)).ink.ends):
+        raise InkError(f"the pen never touched {take.surface.name}, so nothing was saved")
+    about = {"device": take.surface.name, "rate": str(RATE_HZ)}
+    if not pen.get("replay"):
+        about["date"] = date.today().isoformat()
+    files.save_file(output, write([Sample(text, take.ink)], about), overwrite=overwrite)
+    return take.ink
 
 
 def _wait(seconds: float | None) -> None:

@@ -38,7 +38,7 @@ def test_a_card_is_typed_kept_and_printed(drive, spooler):
     assert (driver.pixels()[100:, 600:] != blank).any()
     driver.until(lambda: [saved.title for saved in saved_cards()] == ["Hi Jo (birthday)"])
     driver.click("Look", "Pencil", "Letter", "Back", "Back", "birthday", "Print", "Print it")
-    assert spooler.texts() == ["Happy birthday! Hi Jo"] and "media=Letter" in spooler.arguments()
+    assert spooler.texts() == ["Happy birthday! Hi Jo"] and "media=na_letter_8.5x11in" in spooler.arguments()
     driver.click("Save", "PDF to print", "Save here")
     assert len(PdfReader("Hi Jo.pdf").pages) == 1
 
@@ -93,7 +93,7 @@ def test_a_small_page_goes_on_plain_paper(drive, spooler):
     driver.click("Just a plain page")
     driver.type("Hi")
     driver.click("Print", "Printer", "Copies plus", "Print it")
-    assert {"media=A4", "hall", "2"} <= set(spooler.arguments())
+    assert {"media=iso_a4_210x297mm", "hall", "copies=2"} <= set(spooler.arguments())
 
 
 def test_a_merge_is_mended_and_reprinted(drive, spooler):

@@ -1,3 +1,6 @@
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -5,12 +8,12 @@ import pypdfium2
 import pytest
 from PIL import Image, ImageColor
 
-from inkpad import FileError, Hand, InkpadError, Page, SettingError
+from inkpad import FileError, Hand, InkpadError, Page, Printer, PrintError, SettingError
 from inkpad.page.templates import load_template
-from inkpad.printing import colour_target
-from inkpad.printing import spooler as printing
+from inkpad.printing import colour_target, cups, viewer
 from inkpad.printing.setups import Setup, load_setup, save_setup
 from inkpad.workflows.cards.scribe import Scribe
+from real_cups import driver, wait_until
 
 pytestmark = pytest.mark.usefixtures("spooler")
 
@@ -34,39 +37,40 @@ def ink_middle(content, page=0):
 
 
 def test_a_job_goes_at_true_size_and_leaves_no_file(spooler):
-    assert printing.can_print() and printing.list_printers() == ["desk", "hall"]
-    assert printing.print_pdf(note(), "hall", 2) == "desk-1"
-    assert {"hall", "2", "media=A6", "print-scaling=none", "sides=one-sided"} <= set(spooler.arguments())
-    assert np.array_equal(seen(spooler.jobs[0]), seen(note())) and not list(Path().iterdir())
+    assert [printer.name for printer in Printer.all()] == ["desk", "hall"]
+    assert Printer("hall").print(note(), 2) == [1]
+    wanted = {"hall", "copies=2", "media=iso_a6_105x148mm", "print-scaling=none", "sides=one-sided"}
+    assert wanted <= set(spooler.arguments())
+    assert ink_middle(spooler.jobs[0]) == pytest.approx(ink_middle(note()), abs=0.3) and not list(Path().iterdir())
 
 
 def test_a_wide_page_goes_in_left_edge_first_and_is_shifted(spooler):
     save_setup("desk", Setup(right=2, down=-3))
-    printing.print_pdf(wide := note("220x110"))
+    Printer().print(wide := note("220x110"))
     x, y = ink_middle(wide)
     assert ink_middle(spooler.jobs[0]) == pytest.approx((110 - y + 2, x - 3), abs=0.4)
     assert "media=Custom.110.0x220.0mm" in spooler.arguments()
 
 
 def test_a_small_page_can_go_in_the_middle_of_plain_paper(spooler):
-    printing.print_pdf(note(), paper="a4")
+    Printer().print(note(), paper="a4")
     assert ink_middle(spooler.jobs[0]) == pytest.approx(ink_middle(note()) + [52.5, 74.5], abs=0.4)
     assert np.asarray(seen(spooler.jobs[0]))[272:290, 208:212].min() < 250  # A crop mark.
     with pytest.raises(SettingError, match="larger"):
-        printing.print_pdf(note("a3"), paper="a4")
+        Printer().print(note("a3"), paper="a4")
 
 
 def test_writing_that_the_printer_cannot_reach_is_refused(spooler, run):
     with pytest.raises(SettingError, match="from the edge"):
-        printing.print_pdf(note(margin_mm=1))
+        Printer().print(note(margin_mm=1))
     assert not spooler.jobs
     run("printer", "set", "--margin", 0)
-    assert printing.print_pdf(note(margin_mm=1), "DESK")
+    assert Printer("DESK").print(note(margin_mm=1))
 
 
 def test_two_sides_on_a_duplex_printer_lie_back_to_back(spooler):
-    spooler.has_duplex()
-    printing.print_pdf(folded("Ann"))
+    spooler.install(driver(duplexer=True))
+    Printer().print(folded("Ann"))
     assert "sides=two-sided-long-edge" in spooler.arguments()
     # The message is behind the back of the card, not behind its front.
     assert ink_middle(spooler.jobs[0], 0)[1] > 148.5 > ink_middle(spooler.jobs[0], 1)[1]
@@ -78,45 +82,69 @@ def test_the_test_page_sets_up_manual_duplex(spooler, run):
     assert spooler.texts(2) == ["Back of sheet 1 TOP", "Back of sheet 2 TOP"]
     assert load_setup("desk") == Setup(1, -1, 1.5, 4.2, "down", "top", "manual", True, True)
     Path("cards.pdf").write_bytes(folded("Ann", "Bob"))
-    with pytest.raises(printing.PrintError, match="two-sided"):
-        printing.print_pdf(Path("cards.pdf").read_bytes())
+    with pytest.raises(PrintError, match="two-sided"):
+        Printer().print(Path("cards.pdf").read_bytes())
     assert "left edge first" in run("print", "cards.pdf", input="y\n").output
     assert (spooler.texts(3), spooler.texts(4)) == (["To Ann", "To Bob"], ["Bob", "Ann"])
     assert ink_middle(spooler.jobs[3])[1] > 148.5
 
 
-@pytest.mark.parametrize(
-    ("which", "alert", "state"),
-    [
-        ("not-completed", "printer-stopped", "waiting"),
-        ("not-completed", "job-completed-with-errors", "failed"),
-        ("completed", "job-completed-successfully", "finished"),
-        ("completed", "aborted-by-system", "failed"),
-    ],
-)
-def test_a_jobs_state(spooler, which, alert, state):
-    entry = "desk-{}   root   1024   Sat Jan  2 17:10:57 2027\n\tAlerts: {}\n\tqueued for desk\n".format
-    (spooler.folder / which).write_text(entry(10, "aborted-by-system") + entry(1, alert))
-    assert printing.job_state("desk-1") == state
-    printing.cancel("desk-1")
-    assert (spooler.folder / "cancelled").read_text() == "-x desk-1\n"
+def test_a_driver_that_lists_two_sides_with_no_duplexer_is_not_believed(spooler):
+    subprocess.run(["ppdc", "-l", "en", "/usr/share/cups/drv/sample.drv"], check=True, capture_output=True)
+    generic = Path("ppd/generic.ppd").read_text()
+    for fitted, passes in ((False, ("fronts", "backs")), (True, ("both",))):
+        spooler.install(generic.replace("DefaultOption1: False", f"DefaultOption1: {fitted}"))
+        assert Printer().plan(folded("Ann")).passes == passes
 
 
-def test_faults_are_named(spooler, monkeypatch):
+def test_a_size_that_the_printer_lacks_is_placed_truly_or_refused(spooler, run):
+    spooler.install(driver(["Letter", "A4"], any_size=False))
+    Path("card.pdf").write_bytes(card := note("5x7in"))
+    assert "in the middle of 216 x 279 mm" in run("print", "card.pdf").output
+    assert ink_middle(spooler.jobs[0]) == pytest.approx(ink_middle(card) + [44.45, 50.8], abs=0.4)
+    assert "media=na_letter_8.5x11in" in spooler.arguments() and Printer().plain_paper == "letter"
+    Path("poster.pdf").write_bytes(note("a3"))
+    assert "no paper of 297 x 420 mm" in run("print", "poster.pdf").stderr and len(spooler.jobs) == 1
+
+
+def test_a_jobs_state(spooler):
+    def states():
+        return [job.state for job in sorted(cups.own_jobs(), key=lambda job: job.number)]
+
+    spooler.fault("jam")
+    numbers = [Printer().print(note())[0] for _ in range(2)]
+    assert states() == ["waiting", "waiting"]
+    subprocess.run(["cancel", str(numbers[1])], check=True)
+    spooler.fault("jam", on=False)
+    assert len(spooler.jobs) == 1 and states() == ["finished", "failed"]
+    spooler.fault("broken")
+    Printer().print(note())
+    wait_until(lambda: states() == ["finished", "failed", "failed"])
+
+
+def test_the_language_of_the_system_changes_nothing(spooler):
+    Path("note.pdf").write_bytes(note())
+    chinese = os.environ | dict.fromkeys(("LANG", "LANGUAGE", "LC_MESSAGES"), "zh_CN.UTF-8")
+    subprocess.run([sys.executable, "-m", "inkpad", "print", "note.pdf"], env=chinese, check=True)
+    assert spooler.arguments()[0] == "desk"
+
+
+def test_faults_are_named(spooler):
     with pytest.raises(FileError, match="not a PDF"):
-        printing.print_pdf(b"Dear Sam")
-    spooler.command("lp", "echo 'lp: Error - No default destination.' >&2; exit 1")
-    for arguments, cause in (((), "No default destination"), (("-h",), "cannot be the name"), ((None, 0), "copies")):
+        Printer().print(b"Dear Sam")
+    for name, copies, cause in (("-h", 1, "no printer called '-h'"), (None, 0, "copies")):
         with pytest.raises(InkpadError, match=cause):
-            printing.print_pdf(note(), *arguments)
-    monkeypatch.setenv("PATH", "")
-    assert not printing.can_print()
+            Printer(name).print(note(), copies)
+    spooler.stop()
+    assert not Printer.all()
+    with pytest.raises(PrintError, match="no default printer"):
+        Printer().print(note())
 
 
-def test_with_no_print_command_a_viewer_opens(monkeypatch):
+def test_with_no_printer_a_viewer_opens(monkeypatch):
     opened = []
     monkeypatch.setattr("click.launch", lambda path: opened.append(Path(path).read_bytes()))
-    printing.open_pdf(note())
+    viewer.open_pdf(note())
     assert opened == [note()]
 
 
@@ -147,7 +175,7 @@ def test_calibration_makes_a_simulated_printer_match(spooler, run, colour, angle
         return np.array(ImageColor.getrgb(colour_target.ink_colour("print.png")))
 
     calibrate(run, angle)
-    printing.print_pdf(content)
+    Printer().print(content)
     wanted = looks(seen(content, per_mm=8))
     before, after = (np.abs(looks(print_and_scan(own, 8)) - wanted).max() for own in (content, spooler.jobs[0]))
     assert after <= 5 and before > 20

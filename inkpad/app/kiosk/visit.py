@@ -156,9 +156,10 @@ class ChooseCardScreen(VisitScreen):
     def __init__(self, app: KioskApp, visit: Visit, message: str) -> None:
         super().__init__(app, visit)
         self.title, self.message, self.pages = app.text("choose_card"), message, Pages()
+        self.templates = app.kiosk.templates()
 
     def build(self, ui: Ui, area: Box) -> None:
-        templates, area = self.app.kiosk.config.templates, area.middle(1130, 520)
+        templates, area = self.templates, area.middle(1130, 520)
         height = area.height if len(templates) <= 4 else (area.height - GAP) / 2
         for cell, template in ui.paged(area, templates, self.pages, min(4, max(3, len(templates))), height):
             card = ui.cached((self, template), partial(self._fill, template))

@@ -6,12 +6,12 @@ from typing import Any
 import click
 
 from inkpad.cli import options
-from inkpad.page.paper_policy import usual_paper
-from inkpad.printing import colour_target, feed_check, spooler
-from inkpad.printing.setups import Setup, save_setup
+from inkpad.printing import colour_target, feed_check
+from inkpad.printing.printer import Printer
+from inkpad.printing.setups import Setup
 from inkpad.storage import files
 
-paper_option = click.option("--paper", default=usual_paper, help="The plain paper in the printer.")
+paper_option = click.option("--paper", help="The plain paper in the printer. [default: its usual paper]")
 
 
 @click.group(invoke_without_command=True)
@@ -19,26 +19,27 @@ paper_option = click.option("--paper", default=usual_paper, help="The plain pape
 def printer(context: click.Context) -> None:
     """List printers, and set one up for stationery."""
     if context.invoked_subcommand is None:
-        names = spooler.list_printers()
-        click.echo("\n".join(f"{name}: {_described(spooler.setup_of(name))}" for name in names) or "No printers.")
+        click.echo("\n".join(f"{own.name}: {_described(own.setup)}" for own in Printer.all()) or "No printers.")
 
 
 @printer.command()
 @options.printer
 @paper_option
-def test(printer: str | None, paper: str) -> None:
+def test(printer: str | None, paper: str | None) -> None:
     """Find the feed direction, offset and two-sided order, on two plain sheets."""
-    sheets = feed_check.FeedTest(printer, paper)
+    sheets = feed_check.FeedCheck(Printer(printer), paper)
     click.confirm(f"{feed_check.PREPARATION} Print?", True, abort=True)
     sheets.print_fronts()
     sheets.lines = {
         edge: click.prompt(f"How many mm from the {edge} edge is its line?", mm) for edge, mm in sheets.lines.items()
     }
-    sheets.answers |= {question: click.confirm(question, None) for question in feed_check.FRONTS}
+    sheets.answers |= {question: click.confirm(feed_check.QUESTIONS[question], None) for question in feed_check.FRONTS}
     if sheets.needs_backs:
-        click.confirm(f"{spooler.TURN_OVER} Print the backs?", True, abort=True)
+        click.confirm(f"{feed_check.TURN_OVER} Print the backs?", True, abort=True)
         sheets.print_backs()
-        sheets.answers |= {question: click.confirm(question, None) for question in feed_check.BACKS}
+        sheets.answers |= {
+            question: click.confirm(feed_check.QUESTIONS[question], None) for question in feed_check.BACKS
+        }
     _report(sheets.save())
 
 
@@ -51,10 +52,7 @@ def test(printer: str | None, paper: str) -> None:
 @click.option("--forget-colours", is_flag=True, help="Drop the colour calibration.")
 def set_(printer: str | None, forget_colours: bool, **settings: Any) -> None:
     """Change what is known of a printer."""
-    _save(
-        printer,
-        spooler.setup_of(printer).changed(**options.given(settings | {"colours": () if forget_colours else None})),
-    )
+    _report(Printer(printer).set_up(**options.given(settings | {"colours": () if forget_colours else None})))
 
 
 @printer.command()
@@ -62,12 +60,13 @@ def set_(printer: str | None, forget_colours: bool, **settings: Any) -> None:
 @paper_option
 @click.option("-o", "--output", type=Path, help="Save it as a PDF instead of printing it.")
 @options.force
-def target(printer: str | None, paper: str, output: Path | None, force: bool) -> None:
+def target(printer: str | None, paper: str | None, output: Path | None, force: bool) -> None:
     """Print the colour target, best on the card that you will use."""
+    content = colour_target.colour_target(paper or Printer(printer).plain_paper)
     if output:
-        files.save_file(output, colour_target.colour_target(paper), overwrite=force)
+        files.save_file(output, content, overwrite=force)
     else:
-        spooler.print_pdf(colour_target.colour_target(paper), printer)
+        Printer(printer).print(content)
     click.echo("Scan the print in colour, with automatic corrections off, then run `inkpad printer calibrate SCAN`.")
 
 
@@ -76,7 +75,7 @@ def target(printer: str | None, paper: str, output: Path | None, force: bool) ->
 @options.printer
 def calibrate(scan: Path, printer: str | None) -> None:
     """Learn a printer's colours from a scan of its target."""
-    _save(printer, spooler.setup_of(printer).changed(colours=colour_target.read_target(scan)))
+    _report(Printer(printer).calibrate(scan))
 
 
 @printer.command()
@@ -84,11 +83,6 @@ def calibrate(scan: Path, printer: str | None) -> None:
 def ink(scan: Path) -> None:
     """Give the colour of the writing in a scan, for --colour."""
     click.echo(colour_target.ink_colour(scan))
-
-
-def _save(printer: str | None, setup: Setup) -> None:
-    save_setup(spooler.name_of(printer), setup)
-    _report(setup)
 
 
 def _report(setup: Setup) -> None:

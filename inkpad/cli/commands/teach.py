@@ -5,11 +5,9 @@ from pathlib import Path
 import click
 
 from inkpad.cli.reports import count
-from inkpad.errors import InkError
 from inkpad.hand import teaching
 from inkpad.hand.hand import Hand
-from inkpad.ink.reading import read_samples
-from inkpad.text.spelling import describe, visible
+from inkpad.text.spelling import describe
 
 
 @click.command()
@@ -29,10 +27,5 @@ def teach(name: str, character: str, files: tuple[Path, ...], teachers: tuple[st
         teaching.borrow(hand, character, [Hand.load(teacher) for teacher in teachers])
         click.echo(f"Taught {hand.name} {describe(character)} from {count(len(teachers), 'hand')}.")
         return
-    samples = []
-    for file in files:
-        if not (own := [sample for sample in read_samples(file) if visible(sample.text).strip() in ("", character)]):
-            raise InkError(f"{file} is labelled as other text than {describe(character)}")
-        samples += own
-    teaching.teach(hand, character, samples)
-    click.echo(f"Taught {hand.name} {describe(character)} from {count(len(samples), 'sample')}.")
+    taught = len(teaching.teach(hand, character, files).sessions[-1].samples)
+    click.echo(f"Taught {hand.name} {describe(character)} from {count(taught, 'sample')}.")

@@ -1,11 +1,15 @@
-"""Chooses the sentence that teaches a hand the most for the effort of writing it."""
+"""Lines to copy: each teaches a hand the most for the effort of writing it."""
 
 import functools
 import string
 from collections import Counter
 from collections.abc import Collection, Sequence
 from itertools import pairwise
+from pathlib import Path
 
+from inkpad.errors import FileError
+from inkpad.page.paper_policy import usual_paper
+from inkpad.storage.files import PathLike, save_file
 from inkpad.text import language
 
 SHORT_LINES, SHORT_LENGTH = 3, 30  # The first lines are short, and aim at the small letters.
@@ -48,3 +52,12 @@ def next_prompt(written: Sequence[str], seen: str, skipped: Collection[str] = ()
         return prompt not in skipped, prompt not in written, not beginning or len(prompt) <= SHORT_LENGTH, gain(prompt)
 
     return max(prompts or language.lines("prompts"), key=rank)
+
+
+def save_prompt_sheet(path: PathLike, paper: str | None = None, *, overwrite: bool = False) -> None:
+    """A PDF of lines to copy, on "a4" or "letter". Photos of it enrol with no transcript."""
+    from inkpad.scan.prompt_sheet import sheet_pdf
+
+    if Path(path).suffix.lower() != ".pdf":
+        raise FileError("the sheet is a PDF, so its name must end in .pdf")
+    save_file(Path(path), sheet_pdf(paper or usual_paper()), overwrite=overwrite)

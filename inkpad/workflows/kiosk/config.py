@@ -14,7 +14,7 @@ import msgspec
 from msgspec import Meta, Struct
 from PIL import Image
 
-from inkpad.errors import InkpadError, SettingError
+from inkpad.errors import InkpadError, NoPinError, SettingError
 from inkpad.hand.hand import DEFAULT_DEMO, Hand
 from inkpad.page.imposing import Imposition
 from inkpad.page.templates import Template, load_template
@@ -100,13 +100,13 @@ def load_config(path: Path) -> Config:
             files.decode(files.read_bytes(path, files.MEGABYTE), str(path)), type=Settings, strict=False
         )
     except (msgspec.MsgspecError, RecursionError) as error:
-        advice = "; `inkpad kiosk pin` makes one" if "pin`" in str(error) else ""
-        raise SettingError(f"cannot use {path}: {str(error).replace('`$.', '`')}{advice}") from None
+        kind = NoPinError if "pin`" in str(error) else SettingError
+        raise kind(f"cannot use {path}: {str(error).replace('`$.', '`')}") from None
     hand, words, logo = Hand.load(DEFAULT_DEMO), english() | settings.wording, None
     for name, text in settings.wording.items():
         with checking(f"wording.{name}"):
             if name not in english():
-                raise ValueError("there is no such text; `inkpad kiosk init` writes a file that lists them")
+                raise ValueError("there is no such text; a new file of settings lists them")
             if not text.strip() or not set(_BLANK.findall(text)) <= set(_BLANK.findall(english()[name])):
                 raise ValueError(f"it must have words, and no blanks but those of {english()[name]!r}")
             if name in HANDWRITTEN:

@@ -2,25 +2,25 @@
 
 import contextlib
 import math
-import time
 
-from inkpad.errors import InkpadError, PrintError
+from inkpad.errors import InkpadError
 from inkpad.hand.enrolment import style_key
 from inkpad.hand.record import Record
 from inkpad.hand.store import MemoryStore
-from inkpad.printing import spooler
+from inkpad.page.paper_policy import on_plain_paper
+from inkpad.page.templates import Template
 from inkpad.runtime.models import current_models
 from inkpad.storage import files
 from inkpad.workflows.capture.sitting import Capture
 from inkpad.workflows.kiosk import codes
 from inkpad.workflows.kiosk.config import Config
 from inkpad.workflows.kiosk.ledger import Ledger
+from inkpad.workflows.kiosk.printing import PrivatePrinter
 from inkpad.workflows.kiosk.study import Study
 from inkpad.workflows.kiosk.vault import Vault
 
 HAND = "visitor"
 CODE_WAIT_S, PIN_WAIT_S = 60, 900  # The longest. One guesser must not shut out those who have codes for long.
-PRINT_POLL_S = 0.5
 
 
 class Refusal(InkpadError):
@@ -42,6 +42,7 @@ class Kiosk:
         self.config, self.settings = config, config.settings
         self.vault, self.ledger = Vault(config.folder, self.settings.keep_days), Ledger(config.folder)
         self.study = Study(config.folder)
+        self.printer = PrivatePrinter(self.settings.printer, config.folder, self.settings.print_wait_s)
         self._code_tries, self._pin_tries = codes.Throttle(CODE_WAIT_S), codes.Throttle(PIN_WAIT_S)
 
     def tidy(self) -> None:
@@ -49,7 +50,7 @@ class Kiosk:
         files.clear_leftovers(self.config.folder)
         with contextlib.suppress(InkpadError):
             self.vault.expire()
-        self._purge_job()
+        self.printer.purge()
 
     def refusal(self, name: str, **blanks: object) -> Refusal:
         return Refusal(self.config.text(name, **blanks))
@@ -90,6 +91,11 @@ class Kiosk:
         self.study.withdraw(code)
         self.ledger.count("erased")
 
+    def templates(self) -> list[Template]:
+        """On the paper that the printer has now."""
+        paper = self.printer.plain_paper
+        return [on_plain_paper(template, paper) for template in self.config.templates]
+
     def print_card(self, visit: Visit, content: bytes) -> None:
         if visit.prints >= self.settings.prints_per_visit:
             raise self.refusal("print_limit")
@@ -100,33 +106,15 @@ class Kiosk:
         """`advice` names the wording that goes under the code."""
         from inkpad.workflows.kiosk.slip import slip_pdf
 
-        self._print(slip_pdf(self.config, code, advice))
+        self._print(slip_pdf(self.config, code, advice, self.printer.plain_paper))
 
     def _print(self, content: bytes) -> None:
-        """Wait until it is out. However that ends, the spooler is left with no copy."""
         if self.ledger.today["prints"] >= self.settings.prints_per_day:
             raise self.refusal("print_limit")
-        self._purge_job()
-        deadline, state = time.monotonic() + self.settings.print_wait_s, "failed"
-        with contextlib.suppress(PrintError):
-            self.ledger.job = job = spooler.print_pdf(content, self.settings.printer)
-            while (state := spooler.job_state(job)) == "waiting" and time.monotonic() < deadline:
-                time.sleep(min(PRINT_POLL_S, self.settings.print_wait_s / 10))
-        self._purge_job()
-        self.ledger.count("prints" if state == "finished" else "failed prints")
-        if state != "finished":
+        printed = self.printer.print(content)
+        self.ledger.count("prints" if printed else "failed prints")
+        if not printed:
             raise self.refusal("print_failed")
-
-    def _purge_job(self) -> None:
-        """If the spooler does not answer, the next `tidy` tries again."""
-        if job := self.ledger.job:
-            with contextlib.suppress(PrintError):
-                try:
-                    spooler.cancel(job)
-                except PrintError:
-                    if spooler.job_state(job) == "waiting":
-                        raise
-                self.ledger.job = ""
 
     def _wait_for(self, tries: codes.Throttle) -> None:
         if wait_s := tries.wait_s:

@@ -20,7 +20,6 @@ EVENTS: tuple[Event, ...] = get_args(Event)
 class _Saved(msgspec.Struct):
     format: Literal[1] = 1
     days: dict[str, dict[str, int]] = {}
-    job: str = ""
 
 
 class Ledger:
@@ -38,16 +37,6 @@ class Ledger:
     @property
     def today(self) -> Counter[str]:
         return Counter(self._saved.days.get(str(date.today()), {}))
-
-    @property
-    def job(self) -> str:
-        """The print job that the spooler may still hold, so that it can be cancelled after a crash."""
-        return self._saved.job
-
-    @job.setter
-    def job(self, job: str) -> None:
-        self._saved.job = job
-        self._save()
 
     def count(self, event: Event) -> None:
         self._saved.days[str(date.today())] = dict(self.today + Counter([event]))

@@ -13,16 +13,19 @@ import pygame
 import pytest
 from PIL import Image
 
+import real_cups
 from driving import Driver, RealDriver
-from inkpad import Hand, SettingError
+from inkpad import Hand, Printer, SettingError
 from inkpad.app.kiosk.start import open_kiosk
 from inkpad.app.kit.canvas import Canvas
 from inkpad.app.preferences import Preferences
 from inkpad.ink.reading import read_samples
+from inkpad.printing import cups
 from inkpad.training.corpus import read_corpus
 from inkpad.workflows.kiosk import codes
 from inkpad.workflows.kiosk.config import english, load_config
 from inkpad.workflows.kiosk.kiosk import Kiosk
+from inkpad.workflows.kiosk.printing import PrivatePrinter
 from visiting import PIN, claim, finish, keep, make_card, pin_line, write_lines
 
 STUDY = '[study]\nconsent = "For the clinic"\nprompts = ["minimum", "lullaby"]\nsets = 2\n'
@@ -76,7 +79,7 @@ def test_nothing_of_a_visitor_who_declines_is_left_on_disk_in_memory_or_on_the_k
     gc.collect()
     assert ink() is None
     assert stored(home) == [".json"]
-    assert (spooler.folder / "cancelled").read_text().split() == ["-x", "desk-1"]
+    assert "Zanzibar" in spooler.texts()[0] and not spooler.kept() and not cups.own_jobs()
     assert driver.app.preferences == Preferences()
     write_lines(driver)
     driver.click("Make a card", "key z")
@@ -162,29 +165,38 @@ def test_scribbles_a_palm_and_a_full_disk_get_kind_messages(kiosk, home, monkeyp
     assert (driver.notice, stored(home)) == (english()["printed"], [".json"])
 
 
-@pytest.mark.parametrize("fault", ["refuses", "jams"])
+@pytest.mark.parametrize("fault", ["broken", "jam"])
 def test_a_failed_print_is_cancelled_and_does_not_use_up_the_limit(kiosk, spooler, fault):
-    driver = kiosk("print_wait_s = 0.2\nprints_per_visit = 1")
-    if fault == "refuses":
-        spooler.command("lp", "echo no printer >&2; exit 1")
-    (spooler.folder / "not-completed").write_text("desk-1 root 1024 today\n")
+    driver = kiosk("print_wait_s = 2\nprints_per_visit = 1")
+    spooler.fault(fault)
     write_lines(driver)
     make_card(driver, "Hi")
     driver.click("Print it")
-    assert driver.notice == english()["print_failed"]
-    assert (spooler.folder / "cancelled").exists() == (fault == "jams")
-    if fault == "jams":
-        driver.click("Print it")
-        assert (driver.notice, "Print it" in driver.keys) == (english()["printed"], False)
+    assert driver.notice == english()["print_failed"] and not spooler.kept()
+    spooler.fault(fault, on=False)
+    driver.click("Print it")
+    assert (driver.notice, "Print it" in driver.keys, len(spooler.jobs)) == (english()["printed"], False, 1)
 
 
-def test_what_a_crash_leaves_is_cleared_at_the_next_start(kiosk, spooler, home):
+def test_cards_are_made_for_the_printers_own_paper(kiosk, spooler):
+    spooler.install(real_cups.driver(["Letter", "A4"]))
+    write_lines(driver := kiosk())
+    make_card(driver, "Hi")
+    driver.click("Print it")
+    assert "media=na_letter_8.5x11in" in spooler.arguments()
+
+
+def test_what_a_crash_leaves_is_cleared_at_the_next_start(kiosk, spooler, home, monkeypatch):
     crashed = Kiosk(load_config(config()))
-    crashed.ledger.job = "desk-7"
-    crashed.vault.folder.mkdir()
+    Printer().print(others := Hand.load().write("Not the kiosk's").pdf())
+    with monkeypatch.context() as killed:
+        killed.setattr(PrivatePrinter, "purge", lambda _: None)
+        assert crashed.printer.print(others)
+    crashed.vault.folder.mkdir(parents=True)
     (crashed.vault.folder / ".inkpad-abc.part").write_bytes(b"half a hand")
+    assert len(spooler.kept()) == 2
     kiosk()
-    assert (stored(home), (spooler.folder / "cancelled").read_text().split()) == ([".json"], ["-x", "desk-7"])
+    assert (stored(home), [job.number for job in cups.own_jobs()], len(spooler.kept())) == ([], [1], 1)
 
 
 def test_only_the_pin_leads_out_or_to_files(kiosk, mine, tmp_path):

@@ -24,7 +24,7 @@ from inkpad.app.screens.write.look import COLOURS, NEATNESS
 from inkpad.app.shell import App, Screen
 from inkpad.errors import InkpadError
 from inkpad.hand.hand import Hand
-from inkpad.page.paper_policy import usual_paper
+from inkpad.page.paper_policy import on_plain_paper, usual_paper
 from inkpad.page.pens import PENS
 from inkpad.page.templates import Template, envelope_for
 from inkpad.storage.autosave import Autosaver
@@ -52,8 +52,7 @@ class CardScreen(BoxesScreen, Autosaving[typed_cards.Wording]):
 
     def restyle(self, **changes: Any) -> None:
         self.wording = replace(self.wording, **changes)
-        usual = self.plain.design.paper in PLAIN_PAPERS.values()
-        self.template = self.plain.changed(paper=self.wording.paper) if usual else self.plain
+        self.template = on_plain_paper(self.plain, self.wording.paper)
         self.scribe = Scribe(self.app.hand, self.wording.neatness, dict(self.wording.ink.items()))
         self.cards: dict[bool, Card] = {}  # By whether it is the envelope.
         self.written: dict[str, tuple[str, int, str]] = {}  # For each box: the text, the row, and any problem.

@@ -1,0 +1,73 @@
+"""The names that `import inkpad` offers: a call for all that a command does."""
+
+from inkpad.document import Document
+from inkpad.errors import (
+    BackendError,
+    FileError,
+    HandError,
+    InkError,
+    InkpadError,
+    ModelError,
+    PrintError,
+    SettingError,
+    TextError,
+)
+from inkpad.hand.blending import Blend
+from inkpad.hand.hand import Enrolment, Hand
+from inkpad.hand.identifying import identify
+from inkpad.hand.record import Session
+from inkpad.hand.store import Store
+from inkpad.hand.teaching import borrow, teach
+from inkpad.ink.ink import Ink, Sample
+from inkpad.page.settings import Page
+from inkpad.page.templates import load_template
+from inkpad.printing.printer import Printer
+from inkpad.render.finish import Finish
+from inkpad.runtime.models import use_backend
+from inkpad.tablet.recorder import record
+from inkpad.workflows.capture.prompts import save_prompt_sheet
+from inkpad.workflows.cards.making import make_card
+from inkpad.workflows.cards.scribe import Scribe
+from inkpad.workflows.diagnostics import check_machine
+from inkpad.workflows.fonts import save_font
+from inkpad.workflows.merge.merging import Plan, edit_job, export_job, list_job, mail_merge, redraw_job
+
+__all__ = [
+    "BackendError",
+    "Blend",
+    "Document",
+    "Enrolment",
+    "FileError",
+    "Finish",
+    "Hand",
+    "HandError",
+    "Ink",
+    "InkError",
+    "InkpadError",
+    "ModelError",
+    "Page",
+    "Plan",
+    "PrintError",
+    "Printer",
+    "Sample",
+    "Scribe",
+    "Session",
+    "SettingError",
+    "Store",
+    "TextError",
+    "borrow",
+    "check_machine",
+    "edit_job",
+    "export_job",
+    "identify",
+    "list_job",
+    "load_template",
+    "mail_merge",
+    "make_card",
+    "record",
+    "redraw_job",
+    "save_font",
+    "save_prompt_sheet",
+    "teach",
+    "use_backend",
+]
