@@ -1,6 +1,8 @@
 """Finished writing, ready to save."""
 
+import os
 from dataclasses import dataclass, field
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +12,9 @@ from inkpad.page.printed import Printed
 from inkpad.page.settings import Page
 from inkpad.page.sheets import Sheet
 from inkpad.render.finish import Finish
-from inkpad.storage.files import PathLike, refuse_to_replace, reporting, save_files
+from inkpad.storage.files import PathLike, refuse_to_replace, reporting, save_files, saved_together
+
+MOST_DIGITS = 5  # In the number of a sheet.
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,11 +27,13 @@ class Document:
     def save(self, path: PathLike, *, overwrite: bool = False, **finish: Any) -> list[Path]:
         """Save in the format that the extension names, and return the files made. `finish` is as for `Finish`.
 
-        SVG, PNG and G-code hold one sheet, so several become `name-1.svg`, `name-2.svg` and so on.
+        SVG, PNG and G-code hold one sheet, so several become `name-1.svg`, `name-2.svg` and so on. With
+        `overwrite`, no sheet of an earlier save under that name is left among them.
         """
         made = format_for(Path(path), how := Finish(**finish)).files(self.printed, self.dynamics, how)
         paths = paths_for(Path(path), len(self.sheets), overwrite)
-        save_files(zip(paths, made, strict=True), overwrite=overwrite)
+        earlier = saved_as(Path(path)) if overwrite else []
+        save_files(zip(paths, made, strict=True), overwrite=overwrite, remove=earlier)
         return paths
 
     def pdf(self) -> bytes:
@@ -42,8 +48,22 @@ def paths_for(target: Path, sheets: int, overwrite: bool) -> list[Path]:
     """The files that so many sheets would make. It fails now if one could not be saved."""
     paths = [target]
     if FORMATS[target.suffix.lower()].one_sheet and sheets > 1:
-        paths = [target.with_stem(f"{target.stem}-{number:0{len(str(sheets))}}") for number in range(1, sheets + 1)]
+        paths = [_numbered(target, number, len(str(sheets))) for number in range(1, sheets + 1)]
     with reporting(f"save {target}"):
         for each in paths:
             refuse_to_replace(each, overwrite)
     return paths
+
+
+def saved_as(target: Path) -> list[Path]:
+    """The files that an earlier save to `target` made. One that is merely named like its sheets is not among them."""
+    found = [target] * os.path.isfile(target)
+    for digits in range(1, MOST_DIGITS + 1) if FORMATS[target.suffix.lower()].one_sheet else ():
+        numbered = (_numbered(target, number, digits) for number in range(1, 10**digits))
+        sheets = saved_together(takewhile(os.path.isfile, numbered))
+        found += sheets * (len(sheets) > 1)
+    return found
+
+
+def _numbered(target: Path, number: int, digits: int) -> Path:
+    return target.with_stem(f"{target.stem}-{number:0{digits}}")

@@ -61,6 +61,22 @@ class NameTakenError(FileError):
     """Saving would replace a file. Pass `overwrite=True` to allow that."""
 
 
+class DamagedError(FileError):
+    """A file that inkpad stored, and that is no longer as it was saved. `rescue` saves what is sound in it."""
+
+
+class DamagedHandError(DamagedError, HandError):
+    """A hand's file that is no longer as it was saved."""
+
+
+class NewerError(FileError):
+    """A file that a later inkpad stored. It is never changed."""
+
+
+class NewerHandError(NewerError, HandError):
+    """A hand that a later inkpad stored."""
+
+
 class UnwritableError(TextError):
     """Characters that the hand cannot write until it is taught them."""
 

@@ -15,6 +15,7 @@ from inkpad.app.screens.opening import open_file
 from inkpad.app.window import Window
 from inkpad.errors import NoWindowError
 from inkpad.hand.store import Store
+from inkpad.storage.files import clear_leftovers
 
 SDL_SETTINGS = {
     "SDL_WINDOWS_DPI_AWARENESS": "permonitorv2",
@@ -54,6 +55,7 @@ def open_window(title: str = "inkpad", *, full_screen: bool = False) -> pygame.W
 
 
 def open_app(path: Path | None = None, **pen: Any) -> Window:
+    clear_leftovers()
     app = Window(open_window(), Store(), load_preferences(), **pen)
     app.open_file = lambda path: open_file(app, path)
     app.show(HomeScreen(app))

@@ -10,6 +10,7 @@ from inkpad.cli import commands
 from inkpad.cli.advice import explain
 from inkpad.cli.backend_option import backend_option
 from inkpad.errors import InkpadError
+from inkpad.storage.files import clear_leftovers
 
 
 class _Commands(click.Group):
@@ -24,6 +25,7 @@ class _Commands(click.Group):
         return getattr(importlib.import_module(f"{commands.__name__}.{cmd_name}"), cmd_name)
 
     def invoke(self, ctx: click.Context) -> Any:
+        clear_leftovers()
         try:
             return super().invoke(ctx)
         except InkpadError as error:

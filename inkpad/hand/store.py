@@ -11,6 +11,7 @@ from inkpad.errors import HandError, NoSuchHandError
 from inkpad.hand.record import MOST_BYTES, Record, pack, unpack
 from inkpad.runtime.models import shipped_folder
 from inkpad.storage import files
+from inkpad.storage.staging import sync_folder
 
 SUFFIX = ".hand"
 DEMO_PREFIX = "demo-"
@@ -83,7 +84,7 @@ class Store:
     def move(self, name: str, new_name: str) -> None:
         with files.reporting(f"rename {name!r}"):
             self._own_path(name).rename(self._own_path(new_name))
-            files.sync_folder(self.folder)
+            sync_folder(self.folder)
 
     def remove(self, name: str) -> None:
         with files.reporting(f"delete {name!r}"):

@@ -1,12 +1,15 @@
 """Reading within limits, saving atomically, and where inkpad keeps things."""
 
 import codecs
+import fnmatch
 import io
 import os
-import tempfile
+import signal
+import stat
+import threading
 import time
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import datetime
 from itertools import chain, count
 from pathlib import Path
@@ -16,11 +19,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inkpad.errors import FileError, NameTakenError
+from inkpad.storage import staging
+from inkpad.storage.staging import Stage
 
 PathLike = str | os.PathLike[str]
 
 MEGABYTE = 1_000_000
-UNFINISHED = ".part"
+LOCK_WAIT_S = 120
 ENCODINGS = ("utf-16", "utf-16-le", "utf-16-be", "cp1252")
 OTHER_CODE_PAGES = ("cp1250", "cp1251", "cp1253", "cp1254", "cp1257")
 LEAST_CONFIDENCE_SHARE = 0.38  # Of the best guess's. A few Western names fit several code pages about as well.
@@ -69,12 +74,61 @@ def read_bytes(path: PathLike, most_bytes: int, *, afresh: bool = False) -> byte
         return read_stream(stream, str(path), most_bytes)
 
 
-def clear_leftovers(folder: Path, older_than_s: float = 0) -> None:
-    """A save that was killed leaves a copy of someone's words or ink."""
-    for leftover in folder.rglob(f".inkpad-*{UNFINISHED}"):
-        with suppress(OSError):
-            if time.time() - leftover.stat().st_mtime >= older_than_s:
-                leftover.unlink()
+def clear_leftovers(folder: Path | None = None) -> None:
+    """Undo and clear the saves that were killed: in `folder`, or wherever they were. Running ones are left."""
+    if folder:
+        for leftover in _unfinished_in(folder):
+            staging.clear(leftover)
+        return
+    for note in _unfinished_in(_notes()):
+        with suppress(OSError, ValueError):
+            staging.clear(stage := Path(os.fsdecode(note.read_bytes()), note.name))
+            if not stage.exists():
+                note.unlink()
+
+
+def _unfinished_in(folder: Path) -> list[Path]:
+    with suppress(OSError):
+        return [folder / name for name in fnmatch.filter(os.listdir(folder), f"{staging.PREFIX}*{staging.UNFINISHED}")]
+    return []
+
+
+def _notes() -> Path:
+    """Holds a note of where each running save is, since its folder may never be saved to again."""
+    return home() / ".saving"
+
+
+@contextmanager
+def locked(folder: Path, what: str) -> Iterator[None]:
+    """Wait for other writers of one of inkpad's own folders. The system frees the lock of one that is killed."""
+    from filelock import FileLock, Timeout
+
+    with reporting(f"use {folder}"):
+        try:
+            lock = FileLock(private_folder(folder) / ".lock", mode=0o600).acquire(timeout=LOCK_WAIT_S)
+        except Timeout:
+            raise FileError(f"another inkpad is still changing {what}; try again when it has finished") from None
+    with lock:
+        clear_leftovers(folder)
+        yield
+
+
+def erase(path: Path) -> None:
+    """Overwrite a file, or those of a folder, and remove it. Its name goes first, so a kill leaves only a leftover."""
+    if not os.path.lexists(path):
+        return
+    with reporting(f"erase {path.name}"), _staged(path.parent) as stage:
+        path.rename(stage.path / "erased")
+        staging.sync_folder(path.parent)
+        for each in stage.path.rglob("*"):
+            status = each.lstat()
+            # A link leads to a copy that is not ours to spoil, such as a backup.
+            if stat.S_ISREG(status.st_mode) and status.st_nlink == 1 and status.st_size:
+                each.chmod(0o600)
+                with open(each, "r+b") as stream:
+                    stream.write(bytes(status.st_size))
+                    stream.flush()
+                    os.fsync(stream.fileno())
 
 
 def unused(path: Path) -> Path:
@@ -108,28 +162,87 @@ def decode(content: bytes, name: str) -> str:
     raise FileError(f"{name} {seems}; save it as UTF-8")
 
 
-def save_files(contents: Iterable[tuple[Path, bytes]], *, overwrite: bool) -> None:
-    """Save owner-only files. None takes its name until all are whole and on disk, so a failed write changes nothing."""
-    staged: list[tuple[Path, Path]] = []
-    try:
+def save_files(contents: Iterable[tuple[Path, bytes]], *, overwrite: bool, remove: Iterable[Path] = ()) -> None:
+    """Save owner-only files and `remove` others: all of it, or after a failure or a kill, none.
+
+    They all get one modification time, by which `saved_together` knows them.
+    """
+    stages: dict[Path, Stage] = {}
+    targets: dict[Path, None] = {}
+    now = time.time_ns()
+    with _cleaning_up_if_terminated(), ExitStack() as stack:
+
+        def stage_for(target: Path) -> Stage:
+            targets[target] = None
+            if target.parent not in stages:
+                clear_leftovers(target.parent)
+                stages[target.parent] = stack.enter_context(_staged(target.parent))
+            return stages[target.parent]
+
         for path, content in contents:
             with reporting(f"save {path}"):
+                stage = stage_for(target := Path(os.path.realpath(path)))
                 refuse_to_replace(path, overwrite)
-                target = Path(os.path.realpath(path))
-                descriptor, name = tempfile.mkstemp(dir=target.parent, prefix=".inkpad-", suffix=UNFINISHED)
-                staged.append((Path(name), target))
-                with open(descriptor, "wb") as stream:
-                    stream.write(content)
-                    stream.flush()
-                    os.fsync(descriptor)
-        for unfinished, target in staged:
-            with reporting(f"save {target}"):
-                refuse_to_replace(target, overwrite)
-                unfinished.replace(target)
-                sync_folder(target.parent)
+                stage.add(target.name, content, now)
+        for target in targets:  # Again, since making the contents may have taken minutes.
+            refuse_to_replace(target, overwrite)
+        for path in remove:
+            with reporting(f"remove {path}"):
+                if (target := Path(os.path.realpath(path.parent), path.name)) not in targets:
+                    stage_for(target).remove(target.name)
+        with reporting(f"save {next(iter(targets), '')}"):
+            for step in (Stage.journal, Stage.apply, Stage.commit) if len(targets) > 1 else (Stage.apply,):
+                for stage in stages.values():
+                    step(stage)
+
+
+@contextmanager
+def _staged(folder: Path) -> Iterator[Stage]:
+    stage = Stage(folder)
+    note = _notes() / stage.path.name
+    try:
+        stage.open()
+        with suppress(OSError, FileError):  # A full or read-only home must not stop a save elsewhere.
+            private_folder(note.parent)
+            note.touch(mode=0o600)
+            note.write_bytes(os.fsencode(folder.absolute()))
+        yield stage
     finally:
-        for unfinished, _ in staged:
-            unfinished.unlink(missing_ok=True)
+        stage.close()
+        with suppress(OSError):
+            if not stage.path.exists():
+                note.unlink()
+
+
+@contextmanager
+def _cleaning_up_if_terminated() -> Iterator[None]:
+    """A signal that would end the process at once lets `finally` clauses run first."""
+    ending = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    may_handle = threading.current_thread() is threading.main_thread()
+    unhandled = [number for number in ending if may_handle and signal.getsignal(number) == signal.SIG_DFL]
+    caught: list[int] = []
+
+    def unwind(number: int, _: object) -> None:
+        caught.append(number)
+        if len(caught) == 1:
+            raise SystemExit(128 + number)
+
+    try:
+        for number in unhandled:
+            signal.signal(number, unwind)
+        yield
+    finally:
+        for number in unhandled:
+            signal.signal(number, signal.SIG_DFL)
+        if caught:
+            signal.raise_signal(caught[0])
+
+
+def saved_together(paths: Iterable[Path]) -> list[Path]:
+    """The first of these files, and the others that the same save made and that nothing has changed since."""
+    times = {path: found[0] for path in paths if (found := staging.stamp(path))}
+    first = next(iter(times.values()), None)
+    return [path for path, own in times.items() if own == first]
 
 
 def save_file(path: Path, content: bytes, *, overwrite: bool) -> None:
@@ -143,16 +256,6 @@ def refuse_to_replace(path: Path, overwrite: bool) -> None:
         raise FileError(f"cannot save {path}: it is a folder or a device")
     if not overwrite and path.stat().st_size:
         raise NameTakenError(f"{path} exists")
-
-
-def sync_folder(folder: Path) -> None:
-    """Make a rename outlast a power cut. Windows cannot open a folder, and journals renames itself."""
-    if os.name == "posix":
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
 
 
 def pack_arrays(arrays: Mapping[str, NDArray[Any]]) -> bytes:

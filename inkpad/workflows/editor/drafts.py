@@ -31,7 +31,6 @@ from inkpad.workflows.editor.manuscript import Item, Manuscript, TextRow
 FORMAT, VERSION, SUFFIX = "inkpad-draft", 1, ".inkpad"
 MOST_BYTES = 500 * files.MEGABYTE
 TITLE_LENGTH = 60
-ABANDONED_S = 600
 FARTHEST = 1e4  # x-heights
 
 
@@ -76,7 +75,7 @@ def new_path() -> Path:
 
 
 def saved_drafts() -> list[Saved]:
-    files.clear_leftovers(folder(), ABANDONED_S)
+    files.clear_leftovers(folder())
     found = []
     for path in folder().glob(f"*{SUFFIX}"):
         title = "(damaged)"

@@ -47,7 +47,8 @@ class Kiosk:
 
     def tidy(self) -> None:
         """Between visits: erase what has expired, and whatever a crash or a power cut left."""
-        files.clear_leftovers(self.config.folder)
+        for folder in (None, self.config.folder, self.vault.folder, *self.study.folder.glob("*")):
+            files.clear_leftovers(folder)
         with contextlib.suppress(InkpadError):
             self.vault.expire()
         self.printer.purge()

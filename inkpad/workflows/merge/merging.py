@@ -1,25 +1,26 @@
 """Mail merge. A job keeps every card's ink, so a reprint is the same whatever has become of the hand."""
 
+import contextlib
 import re
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
 
-from inkpad.document import paths_for
-from inkpad.errors import SettingError, TextError
+from inkpad.document import paths_for, saved_as
+from inkpad.errors import FileError, SettingError, TextError
 from inkpad.export import FORMATS, format_for
 from inkpad.hand.hand import Hand
 from inkpad.page.imposing import Imposition, Writing
 from inkpad.page.printed import Printed
 from inkpad.page.templates import Template, envelope_for
 from inkpad.render.finish import Finish
-from inkpad.storage.files import PathLike, refuse_to_replace, reporting, save_files
+from inkpad.storage.files import PathLike, locked, refuse_to_replace, reporting, save_files
 from inkpad.workflows.cards.scribe import Scribe, any_seed, require_writing, texts_by_box
-from inkpad.workflows.merge import fields
-from inkpad.workflows.merge.jobs import SUFFIX, Entry, Job, load_job, save_job
+from inkpad.workflows.merge import fields, jobs
+from inkpad.workflows.merge.jobs import SUFFIX, Entry, Job, load_job, pack_job, save_job
 from inkpad.workflows.merge.tables import Table, TableRow, read_table
 
 MOST_PROBLEMS = 25
@@ -87,12 +88,10 @@ def mail_merge(
     finish.check(output := Path(output))
     with reporting(f"save {output}"):
         output.parent.stat()
-        for path in (output, kept := output.with_suffix(SUFFIX)):
+        for path in (output, output.with_suffix(SUFFIX)):
             refuse_to_replace(path, overwrite)
     job = merge(scribe, plan, read_table(guests, plan.columns), seed, lambda share: progress(share / 2))
-    saved = export_job(job, output, None, finish, each, overwrite, lambda share: progress((1 + share) / 2))
-    save_job(job, kept, overwrite=overwrite)
-    return saved
+    return save_merge(job, output, finish, each, overwrite, lambda share: progress((1 + share) / 2))
 
 
 def merge(scribe: Scribe, plan: Plan, table: Table, seed: int | None = None, progress: Progress = bool) -> Job:
@@ -118,7 +117,13 @@ def merge(scribe: Scribe, plan: Plan, table: Table, seed: int | None = None, pro
 
 def edit_job(path: PathLike, row: int, texts: Mapping[str, str] | None, hand: Hand | None = None) -> Job:
     """Give one row new `texts`, by box, and save the job. All else keeps its ink. `hand` defaults to the job's own."""
-    job = load_job(path)
+    with locked(jobs.folder(), "a job"):
+        job = _edited(load_job(path), row, texts, hand)
+        save_job(job, Path(path), overwrite=True)
+    return job
+
+
+def _edited(job: Job, row: int, texts: Mapping[str, str] | None, hand: Hand | None) -> Job:
     [entry], scribe = job.select([row]), Scribe(hand or Hand.load(job.hand), job.neatness, job.ink)
     if texts is None:
         new = _written(job, scribe, replace(entry, seed=any_seed()))
@@ -129,9 +134,7 @@ def edit_job(path: PathLike, row: int, texts: Mapping[str, str] | None, hand: Ha
             cards[part] = require_writing(scribe.rewrite(cards[part], name, text))
             words[part][job.templates[part].box(name).name] = text
         new = replace(entry, texts=words, inks=[job.pack(card) for card in cards])
-    job = replace(job, entries=tuple(new if own is entry else own for own in job.entries))
-    save_job(job, Path(path), overwrite=True)
-    return job
+    return replace(job, entries=tuple(new if own is entry else own for own in job.entries)).without_spare_pictures()
 
 
 def redraw_job(path: PathLike, row: int, hand: Hand | None = None) -> Job:
@@ -194,19 +197,51 @@ def export_job(
 
     Envelopes go in `name-envelopes`. With `each`, every row has files of its own. All appear, or none.
     """
-    job, output, paths, made = job if isinstance(job, Job) else load_job(job), Path(output), [], []
+    job, output = job if isinstance(job, Job) else load_job(job), Path(output)
     entries = job.entries if rows is None else _chosen(rows, job)
-    done = _counting(len(entries) * len(job.parts), progress)
-    form, digits = format_for(output, finish), len(str(job.entries[-1].row))
+    paths, contents = _files(job, entries, output, finish, each, overwrite, progress)
+    earlier = _saved_before(job, entries, output, each) if overwrite else []
+    save_files(contents, overwrite=overwrite, remove=earlier)
+    return Exported(paths, len(entries), job.hand)
+
+
+def save_merge(job: Job, output: Path, finish: Finish, each: bool, overwrite: bool, progress: Progress) -> Exported:
+    """Save the cards, and the job beside them, in one step. What a job that is replaced had made goes with it."""
+    kept, earlier = output.with_suffix(SUFFIX), _saved_before(job, job.entries, output, each)
+    paths, contents = _files(job, job.entries, output, finish, each, overwrite, progress)
+    with contextlib.suppress(FileError):
+        old = load_job(kept)
+        earlier += [path for own in (False, True) for path in _saved_before(old, old.entries, output, own)]
+    save_files(chain(contents, [(kept, pack_job(job))]), overwrite=overwrite, remove=earlier * overwrite)
+    return Exported(paths, len(job.entries), job.hand)
+
+
+def _targets(
+    job: Job, entries: Sequence[Entry], output: Path, each: bool
+) -> Iterator[tuple[Path, Sequence[Entry], int]]:
+    """Each name to save under, with its rows and its part."""
+    digits = len(str(job.entries[-1].row))
     for group in [[entry] for entry in entries] if each else [entries]:
         label = "-".join(re.findall(r"[^\W_]+", group[0].label))[:LONGEST_LABEL]  # It cannot steer the path.
         stem = f"{output.stem}-{group[0].row:0{digits}}-{label}".rstrip("-") if each else output.stem
         for part in job.parts:
-            target = output.with_stem(stem + ("-envelope" if each else "-envelopes") * part)
-            paths += paths_for(target, count_sides(job, group, part), overwrite)
-            made.append(form.files(_sheets(job, group, part, done), job.dynamics, finish))
-    save_files(zip(paths, (content for own in made for content in own), strict=True), overwrite=overwrite)
-    return Exported(paths, len(entries), job.hand)
+            yield output.with_stem(stem + ("-envelope" if each else "-envelopes") * part), group, part
+
+
+def _saved_before(job: Job, entries: Sequence[Entry], output: Path, each: bool) -> list[Path]:
+    return [path for target, *_ in _targets(job, entries, output, each) for path in saved_as(target)]
+
+
+def _files(
+    job: Job, entries: Sequence[Entry], output: Path, finish: Finish, each: bool, overwrite: bool, progress: Progress
+) -> tuple[list[Path], Iterator[tuple[Path, bytes]]]:
+    """Their names, and each name with its content, made when it is asked for."""
+    form, done = format_for(output, finish), _counting(len(entries) * len(job.parts), progress)
+    paths, made = [], []
+    for target, group, part in _targets(job, entries, output, each):
+        paths += paths_for(target, count_sides(job, group, part), overwrite)
+        made.append(form.files(_sheets(job, group, part, done), job.dynamics, finish))
+    return paths, zip(paths, chain.from_iterable(made), strict=True)
 
 
 def _chosen(typed: str, job: Job) -> list[Entry]:
