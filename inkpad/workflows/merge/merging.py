@@ -85,7 +85,7 @@ def mail_merge(
     progress: Progress = bool,
 ) -> Exported:
     """Write a card for each row of a list. Save them as `export_job` does, and the job beside them as `name.inkjob`."""
-    finish.check(output := Path(output))
+    format_for(output := Path(output), finish)
     with reporting(f"save {output}"):
         output.parent.stat()
         for path in (output, output.with_suffix(SUFFIX)):
