@@ -21,7 +21,7 @@ NOT_AS_ROOT = ["unshare", "--map-user=1000", "--map-group=1000"]  # cage refuses
 TABLET_MM = np.array([200, 125])
 
 
-@pytest.mark.skipif(not shutil.which("cage"), reason="needs the cage compositor")
+@pytest.mark.skipif(not all(map(shutil.which, ["cage", "Xwayland"])), reason="needs cage and Xwayland")
 @pytest.mark.parametrize("kind", ["tablet", "display"])
 def test_a_pen_starts_a_visit(kind):
     wrapper = NOT_AS_ROOT * (os.geteuid() == 0)
@@ -30,11 +30,16 @@ def test_a_pen_starts_a_visit(kind):
     Path("kiosk.toml").write_text(pin_line())
     support = os.pathsep.join([str(Path(__file__).parents[1] / "support"), *sys.path])
     with tempfile.TemporaryDirectory() as sockets:
-        settings = HEADLESS | {"XDG_RUNTIME_DIR": sockets, "SDL_VIDEODRIVER": "wayland", "PYTHONPATH": support}
+        settings = HEADLESS | {
+            "XDG_RUNTIME_DIR": sockets,
+            "XDG_CACHE_HOME": sockets,
+            "SDL_VIDEODRIVER": "wayland",
+            "PYTHONPATH": support,
+        }
         command = [*wrapper, "cage", "--", sys.executable, __file__, kind]
         done = subprocess.run(command, env=os.environ | settings, capture_output=True, text=True, check=False)
     # cage exits with 0 whatever its child did.
-    assert "reached ConsentScreen with no focus" in done.stdout, done.stderr
+    assert "reached Question with no focus" in done.stdout, done.stderr
 
 
 def visit(kind):
