@@ -1,4 +1,4 @@
-"""A soak test: replayed visits to one kiosk, with faults injected. It fails if anything leaks or is lost."""
+"""A soak test: replayed visits to one kiosk and a real CUPS, with faults. It fails if anything leaks or is lost."""
 
 import errno
 import gc
@@ -21,17 +21,19 @@ from unittest import mock
 import numpy as np
 import psutil
 import pygame
-from fake_spooler import COMMANDS, Spooler
+from pypdf import PdfReader
 
 import visiting
 from driving import Driver
-from inkpad import Sample
+from inkpad import Hand, Printer, Sample
 from inkpad.app.kiosk.start import open_kiosk
 from inkpad.hand.record import unpack
 from inkpad.workflows.kiosk.config import english
+from real_cups import Spooler, scheduler
 
-VISITS, SETTLED = int(os.environ.get("VISITS", 500)), 50
-FAULTS = ("none", "none", "unplugged", "no printer", "jam", "disk full", "power cut", "scribble", "palm", "walks away")
+VISITS, SETTLED = int(os.environ.get("VISITS", 200)), 50
+PRINT_FAULTS = ("no spooler", "jam", "broken")
+FAULTS = (*PRINT_FAULTS, "none", "none", "unplugged", "disk full", "power cut", "scribble", "palm", "walks away")
 # Another process is killed between writing a hand and giving it its name.
 POWER_CUT = """
 import os, signal, sys
@@ -49,17 +51,17 @@ def mark_of(sample: Sample) -> bytes:
 
 
 class Soak:
-    def __init__(self) -> None:
-        self.random, self.spooler = random.Random(0), Spooler(Path(tempfile.mkdtemp(dir=".")).absolute())
+    def __init__(self, spooler: Spooler) -> None:
+        self.random, self.spooler = random.Random(0), spooler
         self.searched = Path("searched").absolute()
         for name in ("INKPAD_HOME", "HOME", "XDG_CACHE_HOME", "TMPDIR"):
             os.environ[name] = str(self.searched / name)
             os.makedirs(os.environ[name])
-        os.environ |= {"PATH": f"{self.spooler.folder}:{os.environ['PATH']}", "SDL_VIDEODRIVER": "dummy"}
+        os.environ |= {"CUPS_SERVER": spooler.socket, "SDL_VIDEODRIVER": "dummy"}
         tempfile.tempdir = None
         self.log = self.searched / "log"
         logging.basicConfig(filename=self.log)
-        Path("kiosk.toml").write_text(f"{visiting.pin_line()}print_wait_s = 0.1\nprints_per_day = 9999")
+        Path("kiosk.toml").write_text(f"{visiting.pin_line()}print_wait_s = 3\nprints_per_day = 9999")
         self.driver = Driver(open_kiosk(Path("kiosk.toml"), windowed=True))
         self.driver.app.window.size = (1280, 720)
         self.driver.settle()
@@ -68,9 +70,13 @@ class Soak:
 
     def visit(self, number: int, fault: str) -> None:
         driver, app, pick = self.driver, self.driver.app, self.random
-        self.spooler.command("lp", "exit 1" if fault == "no printer" else COMMANDS["lp"])
-        (self.spooler.folder / "not-completed").write_text("desk-1 root 1 now\n" * (fault == "jam"))
         with ExitStack() as faults:
+            if fault == "no spooler":
+                self.spooler.stop()
+                faults.callback(self.spooler.start)
+            elif fault in PRINT_FAULTS:
+                self.spooler.fault(fault)
+                faults.callback(self.spooler.fault, fault, on=False)
             if fault == "disk full":
                 faults.enter_context(mock.patch("os.fsync", side_effect=OSError(errno.ENOSPC, "No space left")))
             driver.click("Start", "I agree")
@@ -86,15 +92,14 @@ class Soak:
             visiting.make_card(driver, secret := f"Visitor{number}x")
             self.declined.append(secret.encode())  # Nobody's message is ever kept.
             driver.click("Print it")
-            assert driver.notice == english()["print_failed" if fault in ("no printer", "jam") else "printed"]
+            assert driver.notice == english()["print_failed" if fault in PRINT_FAULTS else "printed"]
             if pick.random() < 0.3 and (code := visiting.keep(driver)):
                 self.kept[code] = first
-                driver.click("I have noted it")
+                self.declined.append(code.encode())
+                driver.click("Print a slip", "I have noted it")
             else:
                 self.declined += marks
             self.leave(fault)
-        for job in self.spooler.folder.glob("[0-9]*"):
-            job.unlink()
 
     def disturb(self, fault: str) -> None:
         driver = self.driver
@@ -130,16 +135,25 @@ class Soak:
         else:
             visiting.finish(driver)
 
-    def everything_stored(self) -> Iterator[bytes]:
-        for path in filter(Path.is_file, self.searched.rglob("*")):
-            yield bytes(path) + (content := path.read_bytes())
-            if zipfile.is_zipfile(path):
-                with zipfile.ZipFile(io.BytesIO(content)) as archive:
-                    yield from map(archive.read, archive.namelist())
+
+def contents(*folders: Path) -> Iterator[bytes]:
+    """Each file's name and bytes, with archives unpacked and the text of PDFs read."""
+    for path in (path for folder in folders for path in folder.rglob("*") if path.is_file()):
+        yield bytes(path) + (content := path.read_bytes())
+        if content.startswith(b"%PDF"):
+            yield from (page.extract_text().encode() for page in PdfReader(path).pages)
+        elif zipfile.is_zipfile(path):
+            with zipfile.ZipFile(io.BytesIO(content)) as archive:
+                yield from map(archive.read, archive.namelist())
 
 
 def rows() -> Iterator[tuple[str, str]]:
-    soak, process, faults, seconds, usage = Soak(), psutil.Process(), Counter[str](), [], []
+    with scheduler() as spooler:
+        yield from soaked(Soak(spooler))
+
+
+def soaked(soak: Soak) -> Iterator[tuple[str, str]]:
+    process, faults, seconds, usage = psutil.Process(), Counter[str](), [], []
     for number in range(VISITS):
         faults[fault := soak.random.choice(FAULTS)] += 1
         began = time.perf_counter()
@@ -147,7 +161,12 @@ def rows() -> Iterator[tuple[str, str]]:
         seconds.append(time.perf_counter() - began)
         gc.collect()
         usage.append((process.memory_info().rss / 1e6, process.num_fds(), process.num_threads()))
-    vault, stored = soak.driver.app.kiosk.vault, b"".join(soak.everything_stored())
+    assert not soak.spooler.kept()
+    Printer().print(Hand.load("demo-print").write("Control").pdf())  # An ordinary job, which CUPS keeps.
+    vault, stored = soak.driver.app.kiosk.vault, b"".join(contents(soak.searched, soak.spooler.folder))
+    printed = b"".join(contents(soak.spooler.tray))
+    on_paper = sum(mark in printed for mark in soak.declined)
+    assert on_paper and b"Control" in stored
     opened = sum(mark_of(vault.claim(code).sessions[0].samples[0]) == mark for code, mark in soak.kept.items())
     found, control = sum(mark in stored for mark in soak.declined), sum(mark in stored for mark in soak.kept.values())
     others = [path for path in soak.searched.rglob("*") if path.is_file() and path.suffix != ".hand"]
@@ -161,7 +180,5 @@ def rows() -> Iterator[tuple[str, str]]:
     for name, before, after in zip(("Memory in MB", "File handles", "Threads"), early, late, strict=True):
         yield f"{name} after {SETTLED} visits, and at the end", f"{before:.0f}, {after:.0f}"
     yield "Kept hands that open with their own ink", f"{opened} of {len(soak.kept)}"
-    yield (
-        "Messages and declined lines found on disk",
-        f"{found} of {len(soak.declined):,} (control, kept lines: {control} found)",
-    )
+    yield "Messages, codes and declined lines on disk or in the spool", f"{found} of {len(soak.declined):,}"
+    yield "Controls found", f"{control} kept lines, {on_paper} printed messages and codes, an ordinary job in the spool"
