@@ -1,4 +1,5 @@
 import logging
+import os
 import shutil
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from real_cups import spooler  # noqa: F401
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("quick")
 
-SHARED = Path(__file__).parents[2] / "shared"
+SHARED = Path(os.environ.get("INKPAD_TEST_DATA") or Path(__file__).parents[2] / "shared")
 LINES = "the quick brown fox jumps\nover a very lazy dog today"
 
 
@@ -36,7 +37,7 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture
 def shared():
     if not (SHARED / "data").is_dir():
-        pytest.skip("needs third-party ink in ../shared/data, which cannot be distributed with inkpad")
+        pytest.skip("needs third-party ink in INKPAD_TEST_DATA, which cannot be distributed with inkpad")
     return SHARED
 
 
