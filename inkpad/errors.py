@@ -4,6 +4,8 @@ Where the next step depends on the interface, the error has a class of its own, 
 give that step in their own terms.
 """
 
+from typing import NamedTuple
+
 
 class InkpadError(Exception):
     """Base of every error that inkpad raises on purpose."""
@@ -75,6 +77,22 @@ class NewerError(FileError):
 
 class NewerHandError(NewerError, HandError):
     """A hand that a later inkpad stored."""
+
+
+class Reading(NamedTuple):
+    """One way to read a file."""
+
+    encoding: str
+    name: str  # Such as "Central European".
+    example: str  # Some of its words, read this way.
+
+
+class EncodingError(FileError):
+    """Text that could be in several code pages. Pass the `encoding` of whichever of its `readings` is right."""
+
+    def __init__(self, message: str, readings: list[Reading]) -> None:
+        super().__init__(message)
+        self.readings = readings
 
 
 class UnwritableError(TextError):

@@ -6,6 +6,7 @@ NEXT_STEPS: dict[type[Exception], str] = {
     errors.NoSuchHandError: "Choose another under Hands.",
     errors.FrozenHandError: "Press Unfreeze under My handwriting to change it.",
     errors.NameTakenError: "Save it in another folder.",
+    errors.EncodingError: "Save it again as UTF-8.",
     errors.UnwritableError: "Leave that out, or press Teach a character under My handwriting.",
     errors.NoSuchPaperError: "Go back, and choose that paper under Look.",
     errors.OutOfReachError: "Print it on larger paper, and cut it out.",

@@ -8,6 +8,7 @@ NEXT_STEPS: dict[type[Exception], str] = {
     errors.FrozenHandError: "`inkpad hands unfreeze` allows changes again",
     errors.NoSuchTemplateError: "`inkpad templates` lists them",
     errors.NameTakenError: "choose another name, or replace it with --force",
+    errors.EncodingError: "save it as UTF-8",
     errors.UnwritableError: "change the text, or see `inkpad teach`",
     errors.UnlabelledError: "add --transcript FILE or --text",
     errors.NoWindowError: "`inkpad --help` lists the commands",

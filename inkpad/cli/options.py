@@ -1,7 +1,6 @@
 """Options that several commands share."""
 
 import functools
-import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,14 +9,13 @@ import click
 
 from inkpad import export
 from inkpad.cli.backend_option import backend_option
+from inkpad.cli.user_files import encoding_option, read_text
 from inkpad.errors import TextError
 from inkpad.page.artwork import Artwork
 from inkpad.page.pens import PENS
 from inkpad.page.settings import Page
 from inkpad.page.writer import DEFAULT_NEATNESS
 from inkpad.render.finish import BACKDROPS, DEFAULT_DPI, Finish, Plotter
-from inkpad.storage import files
-from inkpad.text.tokens import MOST_CHARACTERS
 
 if TYPE_CHECKING:
     from inkpad.page.templates import Template
@@ -25,7 +23,6 @@ if TYPE_CHECKING:
 Command = Callable[..., Any]
 
 DEFAULT_TEMPLATE = "card-quarter"
-MOST_TEXT_BYTES = 4 * MOST_CHARACTERS
 FORMATS = f"A file that ends in {', '.join(export.FORMATS)}."
 
 
@@ -39,7 +36,10 @@ def given(settings: dict[str, Any]) -> dict[str, Any]:
 
 force = click.option("--force", is_flag=True, help="Replace the output if it exists.")
 printer = click.option("-P", "--printer", help="[default: the system's default printer]")
-source = click.option("-i", "--input", "source", type=Path, help="Read the text from this file.")
+source = together(
+    click.option("-i", "--input", "source", type=Path, help="A plain, Word, OpenDocument, RTF or Markdown file."),
+    encoding_option,
+)
 texts = together(
     source,
     click.option("--box", "boxes", multiple=True, metavar="NAME=TEXT", help=r"Fill another box. \n is a new line."),
@@ -129,15 +129,6 @@ def template(command: Command) -> Command:
         return command(template=(chosen.on(artwork) if artwork else chosen).changed(main, **design), **others)
 
     return bundled
-
-
-def read_text(source: Path) -> str:
-    """From a file, or from standard input for "-"."""
-    if str(source) != "-":
-        return files.decode(files.read_bytes(source, MOST_TEXT_BYTES), str(source))
-    if sys.stdin.isatty():
-        click.echo("Type the text, then press Ctrl-D (on Windows, Ctrl-Z and Enter).", err=True)
-    return files.decode(files.read_stream(sys.stdin.buffer, "standard input", MOST_TEXT_BYTES), "standard input")
 
 
 def read_texts(template: "Template", text: str | None, source: Path | None, boxes: tuple[str, ...]) -> dict[str, str]:

@@ -4,7 +4,8 @@ from inkpad.errors import InkError
 from inkpad.ink.ink import Ink, Sample
 from inkpad.ink.inkml import parse_inkml
 from inkpad.ink.unipen import parse_unipen
-from inkpad.storage.files import MEGABYTE, PathLike, decode, read_bytes
+from inkpad.storage.files import MEGABYTE, PathLike, read_bytes
+from inkpad.userfiles.encodings import decode
 
 SUFFIXES = (".inkml", ".ink", ".xml", ".dat", ".unipen", ".unp")  # What is taken for ink in a folder.
 MOST_BYTES = 20 * MEGABYTE

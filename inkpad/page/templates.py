@@ -14,6 +14,7 @@ from inkpad.errors import FileError, NoSuchTemplateError, SettingError
 from inkpad.page.artwork import Artwork
 from inkpad.page.settings import Align, Page, paper_size
 from inkpad.storage import files
+from inkpad.userfiles.encodings import decode
 
 FORMAT = 1
 BUILT_IN = Path(__file__).with_name("stationery")
@@ -174,7 +175,7 @@ def load_template(name: files.PathLike) -> Template:
     """By its name, or the path of its TOML file."""
     path = template_file(name)
     try:
-        table = msgspec.toml.decode(files.decode(files.read_bytes(path, files.MEGABYTE), str(path)))
+        table = msgspec.toml.decode(decode(files.read_bytes(path, files.MEGABYTE), str(path)))
         if table.get("format", FORMAT) != FORMAT:
             raise FileError(f"{path} is in template format {table['format']}; this inkpad reads format {FORMAT}")
         design = msgspec.convert(table, Design)

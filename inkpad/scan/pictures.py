@@ -24,10 +24,6 @@ class Picture:
     pixel_mm: float | None = None
 
 
-def read_transcript(path: PathLike) -> str:
-    return files.decode(files.read_bytes(path, files.MEGABYTE), str(path))
-
-
 def open_pictures(path: PathLike) -> Iterator[Picture]:
     """Each is decoded afresh, so that no decoder's pixels or lock are held while a page is read."""
     content = files.read_bytes(path, pictures.MOST_BYTES)

@@ -1,6 +1,5 @@
 """Reading within limits, saving atomically, and where inkpad keeps things."""
 
-import codecs
 import fnmatch
 import io
 import os
@@ -26,9 +25,6 @@ PathLike = str | os.PathLike[str]
 
 MEGABYTE = 1_000_000
 LOCK_WAIT_S = 120
-ENCODINGS = ("utf-16", "utf-16-le", "utf-16-be", "cp1252")
-OTHER_CODE_PAGES = ("cp1250", "cp1251", "cp1253", "cp1254", "cp1257")
-LEAST_CONFIDENCE_SHARE = 0.38  # Of the best guess's. A few Western names fit several code pages about as well.
 
 
 class Saved(NamedTuple):
@@ -143,23 +139,6 @@ def private_folder(folder: Path) -> Path:
         for each in (folder.parent, folder):
             each.mkdir(mode=0o700, parents=True, exist_ok=True)
     return folder
-
-
-def decode(content: bytes, name: str) -> str:
-    """Text from UTF-8, UTF-16 or Windows-1252. Another code page is refused, since a guess could misspell a name."""
-    if b"\0" not in content:  # Loading the library would add a third to a command's time.
-        with suppress(UnicodeDecodeError):
-            return content.decode("utf-8-sig")
-    import chardet
-
-    guesses = chardet.detect_all(content, ignore_threshold=True, include_encodings=[*ENCODINGS, *OTHER_CODE_PAGES])
-    for guess in guesses:
-        encoding = codecs.lookup(guess["encoding"] or "ascii").name
-        if encoding in ENCODINGS and guess["confidence"] >= LEAST_CONFIDENCE_SHARE * guesses[0]["confidence"]:
-            with suppress(UnicodeError):
-                return content.decode(encoding)
-    seems = f"seems to be in {guesses[0]['encoding']}" if guesses[0]["encoding"] else "is not a text file"
-    raise FileError(f"{name} {seems}; save it as UTF-8")
 
 
 def save_files(contents: Iterable[tuple[Path, bytes]], *, overwrite: bool, remove: Iterable[Path] = ()) -> None:

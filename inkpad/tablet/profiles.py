@@ -10,6 +10,7 @@ from msgspec import Meta, Struct
 
 from inkpad.storage import files
 from inkpad.tablet.hardware import Description, TabletError
+from inkpad.userfiles.encodings import decode
 
 FOLDER = "firmware_profiles"
 SMALLEST_MM, LARGEST_MM = 20, 2500  # From a signature pad to a wall display.
@@ -96,6 +97,6 @@ def _load_folder(folder: Path) -> list[Profile]:
 
 def _load(path: Path) -> Profile:
     try:
-        return msgspec.toml.decode(files.decode(files.read_bytes(path, files.MEGABYTE), str(path)), type=Profile)
+        return msgspec.toml.decode(decode(files.read_bytes(path, files.MEGABYTE), str(path)), type=Profile)
     except msgspec.DecodeError as error:
         raise TabletError(f"cannot use the tablet profile {path}: {error}") from None

@@ -8,6 +8,7 @@ from pathlib import Path
 from inkpad.storage import files
 from inkpad.tablet import hardware as hw
 from inkpad.tablet.hardware import Axis, Description, Event, TabletError
+from inkpad.userfiles.encodings import decode
 
 MOST_BYTES = 100 * files.MEGABYTE  # About ten minutes of the fastest pen.
 
@@ -47,7 +48,7 @@ def read_recording(path: Path) -> Recording:
 
 
 def _lines(path: Path) -> list[str]:
-    return [line.strip() for line in files.decode(files.read_bytes(path, MOST_BYTES), str(path)).splitlines()]
+    return [line.strip() for line in decode(files.read_bytes(path, MOST_BYTES), str(path)).splitlines()]
 
 
 def _lines_of_desc(path: Path) -> list[str]:

@@ -34,8 +34,15 @@ class Part(NamedTuple):
         return self == Part(self.base)
 
 
-# Byte-order mark, soft hyphen, zero-width space, word joiner, direction marks and emoji style: they have no ink.
-INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u00ad\u200b\u2060\u200e\u200f\ufe0e\ufe0f"))
+# Unicode's default ignorable characters, which have no ink: joiners, direction marks, variation selectors, fillers and
+# tags. U+FFFC is what is left of a picture in pasted text.
+_NO_INK = (
+    "AD 34F 61C 115F-1160 17B4-17B5 180B-180F 200B-200F 202A-202E 2060-206F 3164 FE00-FE0F FEFF FFA0 FFF9-FFFC "
+    "1BCA0-1BCA3 1D173-1D17A E0000-E01EF"
+)
+INVISIBLE = dict.fromkeys(
+    code for span in _NO_INK.split() for code in range(int(span.split("-")[0], 16), int(span.split("-")[-1], 16) + 1)
+)
 
 # A pen makes no difference between these and their plain forms.
 _SAME_BY_PEN = {

@@ -7,11 +7,11 @@ from pathlib import Path
 import click
 
 from inkpad.cli.reports import count, coverage, progress_bar
+from inkpad.cli.user_files import encoding_option, read_text
 from inkpad.hand.hand import Hand
 from inkpad.hand.identifying import looks_like_someone_else
 from inkpad.hand.store import Store
 from inkpad.ink.ink import Sample
-from inkpad.scan.pictures import read_transcript
 
 
 @click.command()
@@ -19,6 +19,7 @@ from inkpad.scan.pictures import read_transcript
 @click.argument("files", nargs=-1, required=True, type=Path)
 @click.option("--text", help="What the writing says, for a picture or a file with no labels.")
 @click.option("--transcript", "transcripts", multiple=True, type=Path, help="A file of that text. May be repeated.")
+@encoding_option
 def enroll(name: str, files: tuple[Path, ...], text: str | None, transcripts: tuple[Path, ...]) -> None:
     """Learn a hand, or add to it, from pen ink (InkML, UNIPEN) or from paper (pictures, PDFs)."""
     with progress_bar("Reading") as progress:
@@ -49,4 +50,4 @@ def _check_writer(name: str, samples: list[Sample]) -> None:
 def given_text(text: str | None, transcripts: tuple[Path, ...]) -> str | None:
     if transcripts and text is not None:
         raise click.UsageError("give --text or --transcript, not both")
-    return "\n".join(map(read_transcript, transcripts)) if transcripts else text
+    return "\n".join(map(read_text, transcripts)) if transcripts else text

@@ -6,6 +6,7 @@ import click
 
 from inkpad.cli.commands.enroll import given_text
 from inkpad.cli.reports import progress_bar
+from inkpad.cli.user_files import encoding_option
 from inkpad.hand import identifying
 
 
@@ -13,6 +14,7 @@ from inkpad.hand import identifying
 @click.argument("file", type=Path)
 @click.option("--text", help="What the writing says, for a picture or a file with no labels.")
 @click.option("--transcript", "transcripts", multiple=True, type=Path, help="A file of that text.")
+@encoding_option
 def identify(file: Path, text: str | None, transcripts: tuple[Path, ...]) -> None:
     """Rank your hands (or the demo hands, if you have none) by how like a file's ink or picture they are."""
     with progress_bar("Reading") as progress:

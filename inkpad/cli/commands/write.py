@@ -7,6 +7,7 @@ import click
 
 from inkpad.cli import options
 from inkpad.cli.reports import count
+from inkpad.cli.user_files import read_text
 from inkpad.errors import SettingError, TextError
 from inkpad.export import format_for
 from inkpad.hand.hand import Hand
@@ -60,7 +61,7 @@ def write(
 def _text(text: str | None, source: Path | None) -> str:
     if text is not None and source is not None:
         raise TextError("give the text or --input, not both")
-    return options.read_text(source or Path("-")) if text is None else text
+    return read_text(source or Path("-")) if text is None else text
 
 
 def _margins(margin: str | None) -> float | tuple[float, float, float, float] | None:

@@ -19,6 +19,7 @@ from inkpad.hand.hand import DEFAULT_DEMO, Hand
 from inkpad.page.imposing import Imposition
 from inkpad.page.templates import Template, load_template
 from inkpad.storage import files
+from inkpad.userfiles.encodings import decode
 from inkpad.workflows.kiosk.codes import PIN_HASH
 
 HERE = Path(__file__).parent
@@ -97,7 +98,7 @@ def load_config(path: Path) -> Config:
 
     try:
         settings = msgspec.toml.decode(
-            files.decode(files.read_bytes(path, files.MEGABYTE), str(path)), type=Settings, strict=False
+            decode(files.read_bytes(path, files.MEGABYTE), str(path)), type=Settings, strict=False
         )
     except (msgspec.MsgspecError, RecursionError) as error:
         kind = NoPinError if "pin`" in str(error) else SettingError

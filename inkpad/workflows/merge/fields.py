@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 
 from inkpad.errors import TextError
-from inkpad.workflows.merge.tables import Table, TableRow, column_key
+from inkpad.userfiles.tables import Table, TableRow, column_key
 
 ADDRESS = "address"  # In a box of this name only the first field is needed, and empty lines close up.
 _FIELD = re.compile(r"\{\{|\}\}|\{([^{}\n]*?)(\?)?\}|[{}]")
@@ -39,7 +39,7 @@ def check_columns(texts: Iterable[str], table: Table) -> None:
 
 def filled(text: str, row: TableRow, box: str) -> str:
     """`{column?}` may be empty, and a line that it leaves empty is dropped."""
-    if row.spills:
+    if row.surplus > 0:
         raise TextError("it has more cells than there are columns; put quotes round any cell that holds a comma")
     address, lines = box.casefold() == ADDRESS, []
     for number, line in enumerate(text.splitlines()):

@@ -18,10 +18,10 @@ from inkpad.page.printed import Printed
 from inkpad.page.templates import Template, envelope_for
 from inkpad.render.finish import Finish
 from inkpad.storage.files import PathLike, locked, refuse_to_replace, reporting, save_files
+from inkpad.userfiles.tables import Table, TableRow, read_table
 from inkpad.workflows.cards.scribe import Scribe, any_seed, require_writing, texts_by_box
 from inkpad.workflows.merge import fields, jobs
 from inkpad.workflows.merge.jobs import SUFFIX, Entry, Job, load_job, pack_job, save_job
-from inkpad.workflows.merge.tables import Table, TableRow, read_table
 
 MOST_PROBLEMS = 25
 LONGEST_LABEL, LONGEST_SUMMARY = 40, 64

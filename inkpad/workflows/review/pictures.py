@@ -11,9 +11,10 @@ from inkpad.runtime.models import Models
 from inkpad.scan.framing import Region, cut_region
 from inkpad.scan.matching import match_words
 from inkpad.scan.page import ScannedLine, ScannedPage, read_page
-from inkpad.scan.pictures import Picture, open_pictures, read_transcript
+from inkpad.scan.pictures import Picture, open_pictures
 from inkpad.scan.samples import square_on, trace_page, transcript_words
 from inkpad.scan.tracing import trace_line, trace_verbatim
+from inkpad.userfiles.documents import read_text
 
 MOST_PICTURES = 12  # Each is held in memory, at up to 150 MB.
 LEAST_GUESSED_LETTERS = 2
@@ -67,7 +68,7 @@ class Review:
         """Read each page, with the text file of the same name if there is one. Returns what was wrong with any."""
         transcript = self.transcript
         with contextlib.suppress(InkpadError):
-            transcript = read_transcript(path.with_suffix(".txt"))
+            transcript = read_text(path.with_suffix(".txt"))
         parts: list[Part] = []
         faults, room = [], MOST_PICTURES - len({part.picture for part in self.parts})
         for opened in open_pictures(path):

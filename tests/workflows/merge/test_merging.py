@@ -12,9 +12,9 @@ from pypdf import PdfReader
 
 from inkpad import FileError, Hand, Ink, Sample, TextError
 from inkpad.page.templates import load_template
+from inkpad.userfiles.tables import TableRow, read_table
 from inkpad.workflows.cards import Scribe
 from inkpad.workflows.merge import fields, jobs, merging
-from inkpad.workflows.merge.tables import TableRow, read_table
 
 GUESTS = [
     ["First name", "Gift", "Street", "Flat", "Zip"],
@@ -153,7 +153,7 @@ def test_lists_as_people_save_them(content):
     [("Łukasz Wałęsa, Małgorzata Dąbrowska", "cp1250"), ("Jiří Dvořák, Věra Němcová", "cp1250"), ("Ольга", "cp1251")],
 )
 def test_a_list_in_another_code_page_is_refused_not_misspelt(names, encoding):
-    with pytest.raises(FileError, match="save it as UTF-8"):
+    with pytest.raises(FileError, match="how its accented letters"):
         cells("\r\n".join(["Name", *names.split(", ")]).encode(encoding), "name")
 
 

@@ -30,9 +30,11 @@ from inkpad.page.templates import Template, envelope_for
 from inkpad.storage.autosave import Autosaver
 from inkpad.text.buffer import TextBuffer
 from inkpad.text.mentions import mention
+from inkpad.userfiles import tables
+from inkpad.userfiles.kinds import LIST_SUFFIXES
 from inkpad.workflows.cards import typed_cards
 from inkpad.workflows.cards.scribe import Card, Scribe, any_seed, require_writing
-from inkpad.workflows.merge import fields, tables
+from inkpad.workflows.merge import fields
 from inkpad.workflows.merge.merging import Plan
 
 ROOM_FOR_ROWS = 250  # Above the on-screen keyboard there may be too little height to step through a list.
@@ -68,7 +70,7 @@ class CardScreen(BoxesScreen, Autosaving[typed_cards.Wording]):
         if self.table:
             columns = "Column", lambda: self.app.show(ColumnsScreen(self))
             return [*common, columns, (f"Write all {len(self.table.rows)}", self._merge if written else None)]
-        browser = partial(Browser, self.app, "Which list of people?", self.dropped, tables.SUFFIXES)
+        browser = partial(Browser, self.app, "Which list of people?", self.dropped, LIST_SUFFIXES)
         finish = [
             (label, action if written else None) for label, action in (("Save", self._save), ("Print", self._print))
         ]
@@ -101,7 +103,7 @@ class CardScreen(BoxesScreen, Autosaving[typed_cards.Wording]):
         show_box(ui, area, self.cards[outside], self.box, self.written[self.box][2])
 
     def dropped(self, path: Path) -> bool:
-        if is_list := path.suffix.lower() in tables.SUFFIXES:
+        if is_list := path.suffix.lower() in LIST_SUFFIXES:
             self.app.work("Reading the list…", lambda: tables.read_table(path), self._use)
             self.guests = path
         return is_list

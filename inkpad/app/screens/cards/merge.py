@@ -15,9 +15,9 @@ from inkpad.app.screens.printing.choose_printer import print_document
 from inkpad.app.shell import App, Screen
 from inkpad.errors import InkpadError, TextError
 from inkpad.hand.hand import Hand
+from inkpad.userfiles.tables import Table
 from inkpad.workflows.cards.scribe import Card, Scribe
 from inkpad.workflows.merge import jobs, merging
-from inkpad.workflows.merge.tables import Table
 
 PARTS = ("cards", "envelopes")
 

@@ -15,10 +15,11 @@ from inkpad.app.screens.write import editor
 from inkpad.app.shell import App, Screen
 from inkpad.errors import InkpadError
 from inkpad.page.templates import load_template, template_files
+from inkpad.userfiles.kinds import LIST_SUFFIXES
 from inkpad.workflows.cards.scribe import Card, Scribe
-from inkpad.workflows.merge import jobs, tables
+from inkpad.workflows.merge import jobs
 
-SUFFIXES = (*tables.SUFFIXES, jobs.SUFFIX, ".toml")
+SUFFIXES = (*LIST_SUFFIXES, jobs.SUFFIX, ".toml")
 FIRST = ("birthday", "thank-you", "card-quarter", "note-card", "postcard", "gift-tag", "place-card", "letter-ruled")
 LEAST_TILE = 200
 FRAME_BUDGET_S = 0.03  # Thumbnails arrive over several frames, so the screen opens at once.

@@ -18,10 +18,10 @@ from inkpad.app.screens.review.overlay import overlay
 from inkpad.app.screens.review.region import RegionScreen
 from inkpad.app.shell import App, Screen
 from inkpad.runtime.models import current_models
-from inkpad.scan.pictures import read_transcript
 from inkpad.scan.samples import MOST_TRANSCRIPT_CHARACTERS
 from inkpad.storage import pictures
 from inkpad.text.buffer import TextBuffer
+from inkpad.userfiles.documents import read_text
 from inkpad.workflows.review.pictures import Part, Review
 
 
@@ -50,7 +50,7 @@ class ReviewScreen(Screen):
 
     def dropped(self, path: Path) -> bool:
         if is_text := path.suffix.lower() == ".txt":
-            self.use_transcript(read_transcript(path))
+            self.use_transcript(read_text(path))
         elif pictures.is_picture(path):
             self.add(path)
         return is_text or pictures.is_picture(path)

@@ -22,8 +22,9 @@ from inkpad.page.paper_policy import usual_paper
 from inkpad.storage import files
 from inkpad.storage.autosave import Autosaver
 from inkpad.text.mentions import mention
+from inkpad.userfiles.documents import read_text
 from inkpad.workflows.editor import drafts
-from inkpad.workflows.editor.editor import MOST_CHARACTERS, Draft, Editor
+from inkpad.workflows.editor.editor import Draft, Editor
 
 TEXT_SUFFIXES = (".txt",)
 FORMATS = {"PDF": ".pdf", "Picture": ".png", "Drawing": ".svg", "Draft": drafts.SUFFIX}
@@ -110,7 +111,7 @@ class EditorScreen(Autosaving[Draft]):
 
     def dropped(self, path: Path) -> bool:
         if is_text := path.suffix.lower() in TEXT_SUFFIXES:
-            text = files.decode(files.read_bytes(path, 4 * MOST_CHARACTERS), path.name)
+            text = read_text(path)
             rewrite(self.app, len(text), lambda: self.editor.insert(text))
         return is_text
 
