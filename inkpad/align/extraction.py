@@ -100,7 +100,8 @@ def cut_sample(sample: Sample, number: int, score: Scorer) -> list[AlignedRow]:
         raise InkError("none of its letters were found")
     letters = [letter for letter in letters if letter.has_ink()]
     before, after = alphabet.neighbours(text, geometry.positions_within(np.array([len(word) for word in words])) == 0)
-    found = glyphs_of(letters, trace.xy, before[inked], after[inked], confidence[inked], number)
+    points = np.hstack([trace.xy, sample.ink.inking[trace.source]], dtype=np.float32)
+    found = glyphs_of(letters, points, before[inked], after[inked], confidence[inked], number)
     bodies = [letter.body for letter in letters]
     heights = np.array([(trace.xy[body, 1].min(), trace.xy[body, 1].max()) for body in bodies])
     spans = zip(*geometry.runs(trace.row[[body[0] for body in bodies]]), strict=True)
@@ -111,14 +112,16 @@ def cut_sample(sample: Sample, number: int, score: Scorer) -> list[AlignedRow]:
 
 
 def glyphs_of(
-    letters: Sequence[Letter], xy: Array, before: Array, after: Array, confidence: Array, sample: int
+    letters: Sequence[Letter], points: Array, before: Array, after: Array, confidence: Array, sample: int
 ) -> Glyphs:
+    """`points` is (points, 4): x, y and `Ink.inking`."""
     strokes = [letter.strokes() for letter in letters]
     pieces = np.array([len(own) for own in strokes])
     flat = [stroke for own in strokes for stroke in own]
     piece = np.repeat(np.arange(len(flat)), [len(stroke) for stroke in flat])
+    sampled = codec.sample_pieces(points[np.concatenate(flat)], piece, pieces)
     return Glyphs(
-        points=codec.sample_pieces(xy[np.concatenate(flat)], piece, pieces),
+        points=sampled[..., :2].copy(),
         token=np.array([letter.token for letter in letters]),
         pieces=pieces,
         joined_in=np.array([letter.joined_in for letter in letters]),
@@ -128,6 +131,7 @@ def glyphs_of(
         confidence=confidence,
         sample=np.full(len(letters), sample),
         gap=np.full(len(letters), np.nan, np.float32),
+        inking=sampled[..., 2:].astype(np.float16),
     )
 
 

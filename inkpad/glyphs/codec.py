@@ -81,6 +81,7 @@ class Glyphs(Shapes):
     confidence: Array  # The aligner's.
     sample: Array
     gap: Array  # `clearance` from the previous letter of the row; NaN where they join or there is none.
+    inking: Array  # (glyphs, POINTS, 2) the ink's `WIDTH` and `TONE` at each point.
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,9 +142,12 @@ def effort(xy: Array, piece: Array) -> Array:
 
 
 def sample_pieces(xy: Array, piece: Array, pieces: Array) -> Array:
-    """(glyphs, POINTS, 2) from the pieces of each glyph in turn; `piece` numbers each point's piece."""
+    """(glyphs, POINTS, 2) from the pieces of each glyph in turn; `piece` numbers each point's piece.
+
+    Any further columns of `xy` are sampled at the same places.
+    """
     places = geometry.spread_evenly(effort(xy, piece), piece, np.repeat(POINTS // pieces, pieces))
-    return geometry.points_at(xy, places).astype(np.float32).reshape(-1, POINTS, 2)
+    return geometry.points_at(xy, places).astype(np.float32).reshape(-1, POINTS, xy.shape[1])
 
 
 def sample_strokes(xy: Array, stroke: Array, character: str) -> Strokes:

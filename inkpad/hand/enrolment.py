@@ -11,12 +11,13 @@ from inkpad.align.taught import is_taught
 from inkpad.align.tremor import find_tremor, steady
 from inkpad.errors import HandError, InkError
 from inkpad.hand.record import Record, Session
+from inkpad.ink.dynamics import fit_dynamics
 from inkpad.ink.ink import Ink, Sample
 from inkpad.runtime.models import Models
 from inkpad.style.learning import learn_style, read_sample
 from inkpad.style.style import Style
 
-STYLE_VERSION = 3  # Raise it when a change to the code makes stored styles stale.
+STYLE_VERSION = 4  # Raise it when a change to the code makes stored styles stale.
 MOST_LETTERS = 50_000  # In one hand: some thirty pages.
 LEAST_STROKE_POINTS = 5  # Shorter strokes are alike by chance.
 
@@ -93,7 +94,8 @@ class Learner:
         rows = [row for own in read if not isinstance(own, str) for row in own]
         if not rows:
             raise HandError("the hand would have no usable ink")
-        return learn_style(rows, self.models)
+        inks = (sample.ink for session in sessions if not session.excluded for sample in session.samples)
+        return replace(learn_style(rows, self.models), dynamics=fit_dynamics(inks))
 
     def with_style(self, record: Record) -> Record:
         if record.style:

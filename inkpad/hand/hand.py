@@ -17,7 +17,7 @@ from inkpad.hand.enrolment import Learner, Report, add_samples, style_key
 from inkpad.hand.record import MOST_BYTES, Record, Session, pack, unpack
 from inkpad.hand.sources import Progress, gather
 from inkpad.hand.store import SUFFIX, Store, check_name, is_demo
-from inkpad.ink.dynamics import Dynamics, fit_dynamics
+from inkpad.ink.dynamics import Dynamics
 from inkpad.ink.ink import Sample
 from inkpad.page.composing import compose
 from inkpad.page.phrases import Phrase, phrases_of
@@ -128,10 +128,10 @@ class Hand:
         """Oldest first. `exclude` and `restore` count them from 1."""
         return self.record.sessions
 
-    @cached_property
+    @property
     def dynamics(self) -> Dynamics:
         """How hard and how fast the person writes, where their tablet measured it."""
-        return fit_dynamics(sample.ink for sample in self.samples)
+        return self.style.dynamics
 
     @property
     def samples(self) -> list[Sample]:

@@ -12,6 +12,10 @@ from inkpad.errors import InkError
 Array = NDArray[Any]
 
 FARTHEST_MM = 1e7  # Far beyond any tablet, even in raw device units.
+# Channels of written ink, each 0 where it is absent.
+WIDTH, TONE = "WIDTH", "TONE"  # Logs of how much broader and darker the line is than `Dynamics` expects.
+COLOUR = "COLOUR"  # A second ink, as `page.pens.colour_code` gives it.
+LOOKS = (WIDTH, TONE, COLOUR)
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,15 +45,16 @@ class Ink:
 
     @classmethod
     def join(cls, inks: Sequence["Ink"]) -> "Ink":
-        """The strokes of several inks in turn, with the channels that all of them have."""
+        """The strokes of several inks in turn, with the channels that all of them have, and any of `LOOKS`."""
         if not inks:
             return cls.from_strokes([])
         offsets = np.cumsum([0, *(len(ink.xy) for ink in inks[:-1])])
         shared = [name for name in inks[0].channels if all(name in ink.channels for ink in inks)]
+        shared += [name for name in LOOKS if name not in shared and any(name in ink.channels for ink in inks)]
         return cls(
             np.concatenate([ink.xy for ink in inks]),
             np.concatenate([ink.ends + offset for ink, offset in zip(inks, offsets, strict=True)]),
-            {name: np.concatenate([ink.channels[name] for ink in inks]) for name in shared},
+            {name: np.concatenate([ink.channel(name) for ink in inks]) for name in shared},
         )
 
     @property
@@ -61,6 +66,15 @@ class Ink:
     def stroke_of_point(self) -> Array:
         """(points,) index of each point's stroke."""
         return np.repeat(np.arange(len(self.ends)), np.diff(self.ends, prepend=0))
+
+    def channel(self, name: str) -> Array:
+        """(points,) its values, or zeros."""
+        return self.channels[name] if name in self.channels else np.zeros(len(self.xy), np.float32)
+
+    @property
+    def inking(self) -> Array:
+        """(points, 2) `WIDTH` and `TONE`."""
+        return np.column_stack([self.channel(WIDTH), self.channel(TONE)])
 
     def cut(self, start: int, stop: int) -> "Ink":
         """Points `start` up to `stop`, with the pen lifts between them."""

@@ -18,6 +18,11 @@ class Pen:
     feather: float = 0.0  # How far ink creeps along the fibres, as a share of the width.
 
 
+def colour_code(rgb: tuple[int, int, int]) -> int:
+    """As ink's `COLOUR` channel holds it, where 0 is the page's own."""
+    return 1 + int.from_bytes(rgb)
+
+
 PENS = {
     "ballpoint": Pen("Ballpoint", 0.13, (0.5, -0.08), 0.88, (0.36, -0.07), grain=0.3, rim=-0.08, feather=0.02),
     "fountain": Pen("Fountain pen", 0.16, (0.55, -0.14), 0.84, (0.18, -0.24), 0.55, grain=0.05, rim=0.2, feather=0.025),

@@ -109,4 +109,7 @@ def _dotted(glyphs: Glyphs) -> Glyphs:
         x, y = points[index, np.where(kept, points[index, :, 1], -np.inf).argmax()]
         dot = draw(MARKS[DOT_ABOVE].path).points[0] + [x, max(y, 1)]
         points[index] = sample_pieces(np.vstack([points[index], dot]), np.repeat([0, 1], POINTS), np.array([2]))[0]
-    return replace(glyphs, points=points, pieces=glyphs.pieces + bare)
+    inking = np.where(
+        bare[:, None, None], np.pad(glyphs.inking[:, ::2], ((0, 0), (0, POINTS // 2), (0, 0))), glyphs.inking
+    )
+    return replace(glyphs, points=points, pieces=glyphs.pieces + bare, inking=inking)

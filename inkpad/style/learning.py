@@ -47,7 +47,13 @@ def learn_style(rows: Sequence[AlignedRow], models: Models) -> Style:
     for row in (row.upright(habits.slant) for row in _latest_taught(rows)):
         foreign = row.glyphs.token[0] == alphabet.OTHER
         own.append(
-            Templates.of(row.glyphs, own=True, code=row.strokes.code[0], drawing=len(drawings) if foreign else -1)
+            Templates.of(
+                row.glyphs,
+                own=True,
+                code=row.strokes.code[0],
+                drawing=len(drawings) if foreign else -1,
+                inking=row.glyphs.inking,
+            )
         )
         drawings += [row.strokes] if foreign else []
     return make_style(writer_vector(glyphs, models), habits, models, own, drawings)
@@ -142,7 +148,13 @@ def _own_templates(glyphs: Glyphs, origins: Sequence[Origin], models: Models) ->
     rows = sound[best]
     own, likelihood = glyphs[rows], np.log(counts / np.minimum(counts, MOST_OWN))
     return Templates.of(
-        own, own=True, before=own.before, after=own.after, likelihood=likelihood, quality=quality[rows]
+        own,
+        own=True,
+        before=own.before,
+        after=own.after,
+        likelihood=likelihood,
+        quality=quality[rows],
+        inking=own.inking,
     ), rows
 
 

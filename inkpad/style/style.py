@@ -1,14 +1,16 @@
 """A style: all that the generator needs to write in one hand."""
 
-from dataclasses import astuple, dataclass, fields
+from dataclasses import astuple, dataclass, field, fields
 from functools import cached_property
 
+import msgspec
 import numpy as np
 from numpy.typing import ArrayLike
 
 from inkpad.glyphs import codec
 from inkpad.glyphs.codec import Shapes, Strokes
 from inkpad.ink import geometry
+from inkpad.ink.dynamics import Dynamics
 from inkpad.ink.ink import Array
 from inkpad.style.habits import Habits
 from inkpad.text import alphabet
@@ -38,13 +40,16 @@ class Templates(Shapes):
     quality: Array  # 0 for a plain, well-cut letter; below that for worse.
     code: Array  # For the token `OTHER`, the character's code point.
     drawing: Array  # For a taught character outside the alphabet, which of `Style.drawings` it outlines; else -1.
+    inking: Array  # As for `Glyphs`.
 
     @classmethod
     def of(cls, shapes: Shapes, **columns: ArrayLike) -> "Templates":
         """Plain stand-ins, but for the columns given. One value fills a column."""
         plain = {"own": False, "before": -1, "after": -1, "likelihood": 0.0, "blockiness": 0.0, "quality": 0.0}
         filled = plain | {"code": 0, "drawing": -1} | columns
-        return cls(**vars(Shapes.join([shapes])), **{name: np.full(len(shapes), own) for name, own in filled.items()})
+        inking = np.asarray(filled.pop("inking", np.zeros(shapes.points.shape)), np.float16)
+        whole = {name: np.full(len(shapes), own) for name, own in filled.items()}
+        return cls(**vars(Shapes.join([shapes])), **whole, inking=inking)
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +59,7 @@ class Style:
     templates: Templates
     habits: Habits
     strokes: Strokes  # Of the person's own accents and taught characters.
+    dynamics: Dynamics = field(default_factory=Dynamics)
 
     def candidates(self, letters: str) -> Array:
         """(letters, most) rows of `templates` that can write each letter, padded with -1."""
@@ -150,10 +156,13 @@ class Style:
     def arrays(self) -> dict[str, Array]:
         vectors = {"writer": self.writer, "writer_character": self.writer_character}
         strokes = {f"strokes.{name}": column for name, column in vars(self.strokes).items()}
-        return vars(self.templates) | vectors | strokes | {"habits": np.array(astuple(self.habits))}
+        dynamics = {"dynamics": np.frombuffer(msgspec.json.encode(self.dynamics), np.uint8)}
+        return vars(self.templates) | vectors | strokes | dynamics | {"habits": np.array(astuple(self.habits))}
 
     @classmethod
     def from_arrays(cls, arrays: dict[str, Array]) -> "Style":
         templates = Templates(**{column.name: arrays[column.name] for column in fields(Templates)})
         strokes = Strokes(**{column.name: arrays[f"strokes.{column.name}"] for column in fields(Strokes)})
-        return cls(arrays["writer"], arrays["writer_character"], templates, Habits(*arrays["habits"].tolist()), strokes)
+        habits = Habits(*arrays["habits"].tolist())
+        dynamics = msgspec.json.decode(arrays["dynamics"].tobytes(), type=Dynamics)
+        return cls(arrays["writer"], arrays["writer_character"], templates, habits, strokes, dynamics)

@@ -18,6 +18,7 @@ BOXED_GAP, BOX_SHARE = 0.42, 0.62  # The least gap beside a box, and how much of
 LEAST_BOX = 0.65  # A bare stroke takes this much room, or "13" would read as "B".
 ALPHANUMERIC = token_mask(string.ascii_letters + string.digits)
 TOLERANCE = 0.003  # x-heights by which dropping points may move a line.
+INKING_STEP = 0.25  # A change of width and tone that earns a point of its own.
 
 
 def shorten_tails(bent: Shapes, joined_in: Array, longest_link: float) -> Shapes:
@@ -67,7 +68,7 @@ def _advance_apart(left: Shapes, right: Shapes, gaps: Array) -> Array:
     return np.maximum(gaps - codec.clearance(left.points, right.points), boxed)
 
 
-def string_together(letters: Shapes) -> tuple[Array, Array]:
+def string_together(letters: Shapes, inking: Array) -> tuple[Array, Array]:
     """Indices into the flattened points in pen order, less those that add nothing; and whether each ends a stroke.
 
     The dots and bars of joined letters wait until the pen next lifts.
@@ -76,7 +77,7 @@ def string_together(letters: Shapes) -> tuple[Array, Array]:
     first = np.diff(piece, axis=1, prepend=-1) != 0
     final, exit_piece = np.roll(first, -1, axis=1), letters.exit_piece[:, None]
     lifts = final & (piece != exit_piece)
-    kept = _needed(letters.points, first, final) | first | final
+    kept = _needed(letters.points, inking, first, final) | first | final
     kept[:, 0] &= ~letters.joined_in
     waits = letters.joined_out[:, None] & (piece > exit_piece)
     turn = 2 * np.cumsum(~letters.joined_in)[:, None] + waits
@@ -85,10 +86,11 @@ def string_together(letters: Shapes) -> tuple[Array, Array]:
     return index, lifts.ravel()[index]
 
 
-def _needed(points: Array, first: Array, final: Array) -> Array:
+def _needed(points: Array, inking: Array, first: Array, final: Array) -> Array:
     """A chord of length l across a turn of a strays l * a / 8, so points are spent by the root of that."""
     x, y = (np.diff(axis, axis=1, prepend=axis[:, :1]) for axis in points.transpose(2, 0, 1))
     length, heading = np.hypot(x, y), np.arctan2(y, x)
     turn = np.abs(np.roll(heading, -1, axis=1) - heading)
     spent = np.sqrt(np.minimum(turn, 2 * np.pi - turn).clip(0) * length / (8 * TOLERANCE)) * ~(first | final)
+    spent += np.abs(np.diff(inking, axis=1, prepend=inking[:, :1])).sum(2) / INKING_STEP
     return np.diff(np.floor(np.cumsum(spent + 0.1, axis=1)), axis=1, prepend=0) > 0

@@ -9,7 +9,7 @@ from inkpad.errors import UnwritableError
 from inkpad.glyphs import codec
 from inkpad.glyphs.codec import Shapes
 from inkpad.ink import geometry
-from inkpad.ink.ink import Array, Ink
+from inkpad.ink.ink import TONE, WIDTH, Array, Ink
 from inkpad.ink.word import Word
 from inkpad.runtime.models import Models
 from inkpad.style.habits import Habits
@@ -17,6 +17,7 @@ from inkpad.style.style import Style
 from inkpad.synthesis import joining, marks
 from inkpad.synthesis.bending import bend_templates
 from inkpad.synthesis.choosing import choose_templates
+from inkpad.synthesis.inking import ink_letters
 from inkpad.synthesis.spelled import Spelled, spell
 from inkpad.text import alphabet, spelling
 
@@ -26,6 +27,7 @@ BOXED_BEARING = 0.22  # Capitals, digits and signs stand further apart within wo
 LEAST_GAP = 0.17  # A little more than a pen is wide.
 SIDE_BEARING = 0.5  # How much a stroke counts towards a word's width for each x-height outside the small letters.
 GAP_SHARE = 0.6  # Part of the measured spread of gaps is only the shapes of the letters beside them.
+INKING_LEVELS = 64  # To a unit. Round values pack small.
 MOST_NAMED = 8  # Characters in one error.
 SEPARATOR_CODES = "\x1c\x1d\x1e\x1f"  # White space to Python, but to nobody who types.
 
@@ -69,7 +71,9 @@ def _write_batch(words: Sequence[str], keys: Array, style: Style, neatness: floa
     placed = joining.place(letters, _gaps(style, text, chosen, noise[:, 0], uneven), style.habits.join_room, text.first)
     bearings = BOXED_BEARING * ~alphabet.LOWER_CASE[text.tokens[:, 1][np.stack(geometry.runs(text.word)) - [[0], [1]]]]
     wobble = seeding.bell(seeding.derive(keys, 0), 4) * uneven
-    return _finish(*_complete(placed, text, chosen, noise, style), bearings, wobble, style.habits)
+    glyphs, word, letter = _complete(placed, text, chosen, noise, style)
+    inking = ink_letters(style, chosen, placed, text.keys)[letter] * (letter >= 0)[:, None, None]
+    return _finish(glyphs, word, inking, bearings, wobble, style.habits)
 
 
 def _gaps(style: Style, text: Spelled, chosen: Array, noise: Array, uneven: float) -> Array:
@@ -81,12 +85,12 @@ def _gaps(style: Style, text: Spelled, chosen: Array, noise: Array, uneven: floa
     return gaps
 
 
-def _complete(letters: Shapes, text: Spelled, chosen: Array, noise: Array, style: Style) -> tuple[Shapes, Array]:
-    """With taught characters in full and the marks, as further glyphs of each word; and the word of each glyph."""
+def _complete(letters: Shapes, text: Spelled, chosen: Array, noise: Array, style: Style) -> tuple[Shapes, Array, Array]:
+    """With taught characters in full and the marks as further glyphs; each glyph's word; and its letter, or -1."""
     glyphs, words = marks.add_marks(letters, text.word, text.parts, noise, style.accents)
     drawing = style.templates.drawing[chosen]
     if not glyphs and (drawing < 0).all():
-        return letters, text.word
+        return letters, text.word, np.arange(len(letters))
     places = [np.flatnonzero(drawing < 0)]
     written = [letters[places[0]]]
     for index in np.flatnonzero(drawing >= 0):
@@ -96,12 +100,15 @@ def _complete(letters: Shapes, text: Spelled, chosen: Array, noise: Array, style
     place = np.concatenate(places)
     in_turn = np.argsort(place, kind="stable")
     order = np.argsort(word := np.concatenate([text.word[place[in_turn]], *words]), kind="stable")
-    return Shapes.join([Shapes.join(written)[in_turn], *glyphs])[order], word[order]
+    letter = np.pad(place[in_turn], (0, len(word) - len(place)), constant_values=-1)
+    return Shapes.join([Shapes.join(written)[in_turn], *glyphs])[order], word[order], letter[order]
 
 
-def _finish(glyphs: Shapes, word_of_glyph: Array, bearings: Array, wobble: Array, habits: Habits) -> list[Word]:
+def _finish(
+    glyphs: Shapes, word_of_glyph: Array, inking: Array, bearings: Array, wobble: Array, habits: Habits
+) -> list[Word]:
     """Cut the ink into words, each with its slant, size and height. `bearings` is (2, words): before, after."""
-    index, lifts = joining.string_together(glyphs)
+    index, lifts = joining.string_together(glyphs, inking)
     word = word_of_glyph[index // codec.POINTS]
     starts, stops = geometry.runs(word)
     size, slant = np.exp(habits.size_spread * wobble[:, 0]), habits.slant + habits.slant_spread * wobble[:, 1]
@@ -111,7 +118,9 @@ def _finish(glyphs: Shapes, word_of_glyph: Array, bearings: Array, wobble: Array
     x = x - np.minimum.reduceat(x + outside, starts)[word]
     widths = np.maximum.reduceat(x - outside, starts) + bearings[1]
     xy = np.column_stack([x + slant[word] * (y - 0.5), 0.5 * habits.drift * wobble[word, 2] - y]).astype(np.float32)
-    ink, (low, high) = Ink(xy, np.flatnonzero(lifts) + 1), geometry.boxes(xy[:, 0], starts)
+    width, tone = np.rint(inking.reshape(-1, 2)[index].T * INKING_LEVELS) / INKING_LEVELS
+    channels = {WIDTH: width, TONE: tone} if inking.any() else {}
+    ink, (low, high) = Ink(xy, np.flatnonzero(lifts) + 1, channels), geometry.boxes(xy[:, 0], starts)
     spaces = bearings[0] + habits.word_gap + GAP_SHARE * habits.word_gap_spread * np.maximum(wobble[:, 3], -1)
     measures = np.column_stack([widths, low, high, spaces]).tolist()
     return [Word(ink.cut(start, stop), *row) for start, stop, row in zip(starts, stops, measures, strict=True)]

@@ -12,6 +12,7 @@ from inkpad.glyphs.drawings import draw
 from inkpad.glyphs.seams import find_seams
 from inkpad.glyphs.tails import find_tails
 from inkpad.style import flaws
+from inkpad.style.style import Templates
 from inkpad.synthesis import joining
 from inkpad.text.alphabet import tokens
 
@@ -62,7 +63,7 @@ def test_joined_letters_meet_and_make_one_stroke(tailed):
     letters = joining.shorten_tails(tailed, np.array([False, True]), longest_link=2.0)
     placed = joining.place(letters, np.full(2, 0.3), 0.3, np.array([True, False]))
     assert placed.points[0, -1] == pytest.approx(placed.points[1, 0], abs=1e-5)
-    assert joining.string_together(placed)[1].sum() == 1
+    assert joining.string_together(placed, 0 * placed.points)[1].sum() == 1
 
 
 def glyph(character, path, joined=True):
@@ -96,7 +97,7 @@ def test_a_lost_or_stolen_mark_breaks_a_letter(character, path, broken):
 
 def test_dots_and_bars_are_put_in_their_place():
     paths = {"i": "0,1 0,0", "j": "0,1 0,-1 | 1.5,1.5 1.6,1.5", "t": "0,1.8 0,0 | -.4,1 3,1"}
-    mended = flaws.mended(Shapes.join([glyph(*own, joined=False) for own in paths.items()]))
+    mended = flaws.mended(Templates.of(Shapes.join([glyph(*own, joined=False) for own in paths.items()])))
     assert mended.pieces.tolist() == [2, 2, 2] and not flaws.broken(mended).any()
     assert mended.points[..., 0].max() < 1
 
