@@ -126,7 +126,7 @@ def _lift_dot(letter: Letter, xy: Array) -> None:
             letter.marks.append(letter.pieces.pop(top))
 
 
-def _crosses(mark: Array, stem: Letter, xy: Array) -> bool:
+def crosses(mark: Array, stem: Letter, xy: Array) -> bool:
     """Whether `mark` is a flat stroke through the upper part of `stem`."""
     bar, body = xy[mark], xy[stem.body]
     width, height = np.ptp(bar, axis=0)
@@ -135,7 +135,7 @@ def _crosses(mark: Array, stem: Letter, xy: Array) -> bool:
     return bool(np.abs(bar[::2, None] - body[::2]).max(2).min() < BAR_REACH)
 
 
-def _dots(mark: Array, stem: Letter, xy: Array) -> bool:
+def dots(mark: Array, stem: Letter, xy: Array) -> bool:
     body = xy[stem.body]
     aside, above = xy[mark].mean(0) - body[body[:, 1].argmax()]
     return bool(len(mark) <= DOT_POINTS and abs(aside) < DOT_REACH and above > 0.15)
@@ -146,7 +146,7 @@ def _return_strays(letters: list[Letter], xy: Array) -> None:
     for index, stem in enumerate(letters):
         if len(stem.pieces) != 1 or stem.marks or not (DOTTED[stem.token] or BARRED[stem.token]):
             continue
-        belongs = _dots if DOTTED[stem.token] else _crosses
+        belongs = dots if DOTTED[stem.token] else crosses
         strays = (
             (later, number)
             for later in letters[index + 1 : index + 4]
@@ -167,7 +167,7 @@ def _return_bar(stem: Letter, following: Letter, xy: Array) -> None:
     step = np.diff(xy[piece[hook:]], axis=0)
     flat = (np.abs(step[:, 1]) < step[:, 0]) | (np.arange(len(step)) < HOOK_POINTS)
     bar = piece[hook : hook + np.argmin(np.append(flat, False)) + 1]
-    if len(bar) <= HOOK_POINTS + 2 or piece[-1] - bar[-1] < SLIVER_POINTS or not _crosses(bar, stem, xy):
+    if len(bar) <= HOOK_POINTS + 2 or piece[-1] - bar[-1] < SLIVER_POINTS or not crosses(bar, stem, xy):
         return
     body = xy[stem.body]
     stem_x = body[np.abs(body[:, 1] - xy[bar, 1].mean()).argmin(), 0]
@@ -182,7 +182,7 @@ def _place_mark(mark: Array, letters: list[Letter], xy: Array, places: Array) ->
     centre = xy[mark].mean(0)
     near = np.flatnonzero(np.abs(places[:, 0] - centre[0]) < DELAYED_LENGTH + 1).tolist()
     unbarred = [letters[i] for i in near if BARRED[letters[i].token] and len(letters[i].pieces) == 1]
-    crossed = [stem for stem in unbarred if not stem.marks and _crosses(mark, stem, xy)]
+    crossed = [stem for stem in unbarred if not stem.marks and crosses(mark, stem, xy)]
     if crossed:  # One bar often serves "tt".
         shares = np.array_split(
             mark if xy[mark[0], 0] < xy[mark[-1], 0] or len(crossed) == 1 else mark[::-1], len(crossed)

@@ -9,6 +9,7 @@ from inkpad.align import viterbi
 from inkpad.align.accents import claim_accents
 from inkpad.align.cutting import Letter, cut_as_labelled, cut_letters
 from inkpad.align.guidelines import Guidelines, Zones, fit_guidelines, measure_slant
+from inkpad.align.strays import drop_strays, return_marks
 from inkpad.align.trace import POINTS_PER_FRAME, Trace, frame_features, trace_ink
 from inkpad.errors import InkError
 from inkpad.glyphs import codec
@@ -95,6 +96,9 @@ def cut_sample(sample: Sample, number: int, score: Scorer) -> list[AlignedRow]:
         alignment = _align(trace, text, score)
         letters, confidence = cut_letters(trace, kept_as, alignment.letter), alignment.confidence
     claim_accents(letters, changed, trace.xy)
+    if DOUBT_CHANNEL in sample.ink.channels:
+        return_marks(letters, trace.xy)
+    drop_strays(letters, trace.xy)
     inked = np.array([letter.has_ink() for letter in letters])
     if not (inked & (kept_as != alphabet.OTHER)).any():
         raise InkError("none of its letters were found")

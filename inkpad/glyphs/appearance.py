@@ -6,7 +6,8 @@ from inkpad.glyphs.codec import PIECE_OF_POINT, POINTS
 from inkpad.ink.ink import Array
 
 CELLS, ORIENTATIONS = 9, 4  # Along each side of the grid, and in each cell: as the reader was trained.
-PICTURE_FEATURES = CELLS * CELLS * ORIENTATIONS + 4
+BOX_FEATURES, BOX_WEIGHT = 4, 0.03  # The second is their say in a likeness.
+PICTURE_FEATURES = CELLS * CELLS * ORIENTATIONS + BOX_FEATURES
 DOT_INK = 0.25  # Even a piece with no length leaves this much ink.
 NARROWEST = 0.6  # A thin glyph is not stretched wider than this share of its height.
 
@@ -32,3 +33,11 @@ def picture(points: Array, ink: Array) -> Array:
     grid = np.sqrt(8 * rows @ across.transpose(0, 2, 1)).reshape(len(points), -1)
     box = np.column_stack([low[1], high[1] - 1, high[0] - low[0] - 1, high[1] - low[1] - 1])
     return np.hstack([grid, 3 * np.clip(box, -3, 3)]).astype(np.float32)
+
+
+def likeness(left: Array, right: Array) -> Array:
+    """(left, right) of two sets of pictures: 1 for the same look and size, and about 0.5 for any two letters."""
+    (left_grid, left_box), (right_grid, right_box) = (np.split(own, [-BOX_FEATURES], axis=1) for own in (left, right))
+    left_grid, right_grid = (own / np.linalg.norm(own, axis=1, keepdims=True) for own in (left_grid, right_grid))
+    apart = (left_box**2).sum(1)[:, None] + (right_box**2).sum(1) - 2 * left_box @ right_box.T
+    return left_grid @ right_grid.T - BOX_WEIGHT * np.sqrt(np.maximum(apart, 0))

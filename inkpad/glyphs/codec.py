@@ -83,6 +83,13 @@ class Glyphs(Shapes):
     gap: Array  # `clearance` from the previous letter of the row; NaN where they join or there is none.
     inking: Array  # (glyphs, POINTS, 2) the ink's `WIDTH` and `TONE` at each point.
 
+    @property
+    def follows(self) -> Array:
+        """Whether each was written straight after the row before it, in one word."""
+        before = np.roll(np.arange(len(self)), 1)
+        agree = (self.before == self.token[before]) & (self.after[before] == self.token)
+        return agree & (self.sample == self.sample[before]) & (self.joined_in == self.joined_out[before])
+
 
 @dataclass(frozen=True, eq=False)
 class Allographs(Shapes):

@@ -19,12 +19,14 @@ SHORTEST_BRIDGE, SHORTEST_BAR = 0.12, 0.3  # The flat stroke that leaves b, v or
 SPECK, SPECK_CLEARANCE = 0.6, 0.4  # A piece this small, and this far from the rest, is another letter's dot.
 DOT_ASIDE, WIDEST_DOT, BAR_REACH = 0.35, 0.45, 0.95  # Dots and bars are drawn in to these limits about their stems.
 LEAST_DOWNSTROKE, MOST_SAG = 0.2, 0.4  # A join that comes from above falls a little before the letter begins.
+STEMMED, SHORTEST_STEM, MOST_RAISE, STEM_REACH = token_mask("hd"), 1.4, 0.35, 0.3
 ASCENDER_TOP = 1.4  # A downstroke that starts above this is an ascender.
 # A join that is cut in the wrong place gives one letter a downstroke of the next, and then "n" reads as "m".
-DOWNSTROKES = {"eijlt": (1, 1), "crvo": (1, 2), "nuhy": (2, 2), "w": (2, 3), "m": (3, 3)}
+DOWNSTROKES = {"eijlt": (1, 1), "crvo": (1, 2), "nuhy": (2, 2), "ad": (2, 4), "w": (2, 3), "m": (3, 3)}
 BRIDGED = token_mask("bvw")  # Cut before the flat stroke that leaves them, they read as l, i and u.
 ONE_DOT, ONE_ASCENDER, DOT_ABOVE = token_mask("ij"), token_mask("bhk"), "\u0307"
-NO_DOT = token_mask(string.ascii_letters + string.digits) & ~ONE_DOT & ~BARRED
+NO_DOT = token_mask(string.ascii_lowercase + string.digits) & ~ONE_DOT & ~BARRED
+STANDING, AFLOAT = token_mask(string.ascii_letters + string.digits), 0.6  # Above it: a superscript, or a fragment.
 UNBROKEN, IN_TWO = token_mask("|/\\-_().,'"), token_mask('!?:;="')
 
 
@@ -59,12 +61,13 @@ def _downstrokes(shapes: Shapes) -> list[Array]:
 
 
 def broken(shapes: Shapes) -> Array:
-    """An i without one dot, a t with no bar, a sign in too many or few parts, or a letter with a stray speck."""
+    """An i without one dot, a t with no bar, a sign in too many or few parts, or a letter with a speck or afloat."""
     (above, specks), step = _loose_pieces(shapes), np.abs(np.diff(shapes.points, axis=1))
     across = (step[..., 0] * (step[..., 0] > step[..., 1]) * (shapes.points[:, 1:, 1] > 0.45)).sum(1)
     return (
         (ONE_DOT[shapes.token] & (above != 1))
         | (NO_DOT[shapes.token] & (specks > 0))
+        | (STANDING[shapes.token] & (shapes.points[..., 1].min(1) > AFLOAT))
         | (IN_TWO[shapes.token] & (shapes.pieces != 2))
         | (UNBROKEN[shapes.token] & (shapes.pieces > 1))
         | (BARRED[shapes.token] & (shapes.pieces == 1) & (across < SHORTEST_BAR))
@@ -87,7 +90,7 @@ def _loose_pieces(shapes: Shapes) -> tuple[Array, Array]:
 
 def mended(glyphs: Glyphs) -> Glyphs:
     """With each dot and bar in place. One that was flung over the old neighbours would strike through the new ones."""
-    glyphs, half = _dotted(glyphs), POINTS // 2
+    glyphs, half = _raised(_dotted(glyphs)), POINTS // 2
     points, (stem, mark) = glyphs.points, np.split(glyphs.points, 2, axis=1)
     loose = (glyphs.pieces == 2) & (glyphs.exit_piece < 1)
     nearest = np.abs(stem[..., 1] - mark[..., 1].mean(1, keepdims=True)).argmin(1)
@@ -100,6 +103,17 @@ def mended(glyphs: Glyphs) -> Glyphs:
     bar = aside * BAR_REACH / np.maximum(np.where(aside < 0, -left, right), BAR_REACH)
     points[:, half:, 0] += np.select([dots[:, None], bars[:, None]], [dot - aside, bar - aside])
     return glyphs
+
+
+def _raised(glyphs: Glyphs) -> Glyphs:
+    """With the stem of each h and d clear of the small letters, or they would read as n and a."""
+    points, rows = glyphs.points.copy(), np.flatnonzero(STEMMED[glyphs.token])
+    x, y = np.moveaxis(points[rows], -1, 0)
+    top = y.argmax(1)[:, None]
+    stem_x, height = np.take_along_axis(x, top, 1), np.take_along_axis(y, top, 1)
+    along = np.clip(2 * y / np.maximum(height, 0.5) - 1, 0, 1) * np.exp(-(((x - stem_x) / STEM_REACH) ** 2))
+    points[rows, :, 1] += np.clip(SHORTEST_STEM - height, 0, MOST_RAISE) * along
+    return replace(glyphs, points=points)
 
 
 def _dotted(glyphs: Glyphs) -> Glyphs:

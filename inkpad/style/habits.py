@@ -9,11 +9,13 @@ from inkpad.glyphs.codec import Glyphs
 from inkpad.glyphs.seams import find_seams
 from inkpad.glyphs.tails import find_tails
 from inkpad.ink.ink import Array
-from inkpad.text.alphabet import EDGE, LETTERS, LOWER_CASE
+from inkpad.text.alphabet import CAPITALS, EDGE, LETTERS, LOWER_CASE, STOPS
 
 USUAL_COUNT = 4  # The usual value counts as this many of the writer's own measurements.
 ROOM_SHARE, ROOM_RANGE = 0.8, (0.32, 0.7)  # Of the usual room between joined bodies, kept as the least; in x-heights.
 LEAST_LINK, LINK_PERCENTILE = 1.1, 85  # Joins are cut to this percentile of the writer's, but no shorter; x-heights.
+ALL_CAPITALS, UNSEEN_SMALL = 0.75, 4  # The share of a hand with no small letters, counting a few that it may yet show.
+INITIAL_SIZES, STOP_GAPS = (1.0, 1.4), (0.25, 0.9)
 
 
 @dataclass(frozen=True)
@@ -31,10 +33,17 @@ class Habits:
     letter_gap_spread: float
     word_gap: float
     word_gap_spread: float
-    # These three describe the hand, and do not steer the writing.
+    # The next three describe the hand, and do not steer the writing.
     x_height_mm: float
     lifts_per_word: float
     variability: float  # How far a small letter's points usually lie from those of the writer's others like it.
+    stop_gap: float = 0.45  # Before a comma or full stop.
+    capitals: float = 0.0  # Their share of the letters.
+    initial_size: float = 1.0  # In a hand of capitals, how much larger than the rest those are that begin a name.
+
+    @property
+    def in_capitals(self) -> bool:
+        return self.capitals > ALL_CAPITALS
 
 
 def measure_habits(writing: Writing) -> Habits:
@@ -42,9 +51,10 @@ def measure_habits(writing: Writing) -> Habits:
     between_words = (glyphs.before == EDGE) & LETTERS[glyphs.token] & LETTERS[np.roll(glyphs.token, 1)]
     within_words = LETTERS[glyphs.before] & LETTERS[glyphs.token]
     letter_gap, letter_gap_spread = _middle_and_spread(glyphs.gap[within_words], 0.3, 0.12)
-    letter_gap = float(np.clip(letter_gap, 0.2, 0.8))
+    letter_gap = float(np.clip(letter_gap, 0.16, 0.9))
     word_gap, word_gap_spread = _middle_and_spread(glyphs.gap[between_words], letter_gap + 1.1, 0.25)
     joined = glyphs.joined_in[LOWER_CASE[glyphs.before] & LOWER_CASE[glyphs.token]]
+    stops = glyphs.gap[LETTERS[glyphs.before] & STOPS[glyphs.token]]
     links = find_tails(glyphs).link_length[glyphs.joined_in]
     return Habits(
         joining=float(np.log((joined.sum() + 1) / ((~joined).sum() + 1))),
@@ -56,13 +66,23 @@ def measure_habits(writing: Writing) -> Habits:
         drift=min(_middle_and_spread(writing.drift, 0, 0.07)[1], 0.15),
         letter_gap=letter_gap,
         letter_gap_spread=min(letter_gap_spread, 0.2),
+        stop_gap=float(np.clip(_middle_and_spread(stops, letter_gap + 0.15, 0, 1)[0], *STOP_GAPS)),
         # Words must stay unmistakably apart, yet read as one line.
         word_gap=float(np.clip(word_gap, 1.5 * letter_gap + 1.05, letter_gap + 2)),
         word_gap_spread=min(word_gap_spread, 0.35),
+        capitals=float(CAPITALS[glyphs.token].sum() / (LETTERS[glyphs.token].sum() + UNSEEN_SMALL)),
+        initial_size=_initial_size(glyphs[CAPITALS[glyphs.token]]),
         x_height_mm=float(np.median(writing.x_height_mm)),
         lifts_per_word=float((glyphs.pieces - glyphs.joined_in).sum() / max(1, (glyphs.before == EDGE).sum()) - 1),
         variability=_variability(glyphs[LOWER_CASE[glyphs.token]]),
     )
+
+
+def _initial_size(capitals: Glyphs) -> float:
+    tops, first = capitals.points[..., 1].max(1), capitals.before == EDGE
+    if first.all() or not first.any():
+        return 1.0
+    return float(np.clip(np.percentile(tops[first], 80) / np.percentile(tops[~first], 80), *INITIAL_SIZES))
 
 
 def _variability(glyphs: Glyphs) -> float:
@@ -73,11 +93,13 @@ def _variability(glyphs: Glyphs) -> float:
     return float(np.median(distances)) if len(distances) else np.nan
 
 
-def _middle_and_spread(values: Array, usual: float, usual_spread: float) -> tuple[float, float]:
+def _middle_and_spread(
+    values: Array, usual: float, usual_spread: float, count: int = USUAL_COUNT
+) -> tuple[float, float]:
     """Robust, and near the usual figures when there are few values."""
     values = values[np.isfinite(values)]
     if not len(values):
         return usual, usual_spread
-    middle, trust = np.median(values), len(values) / (len(values) + USUAL_COUNT)
+    middle, trust = np.median(values), len(values) / (len(values) + count)
     spread = 1.48 * np.median(np.abs(values - middle))
     return float(usual + trust * (middle - usual)), float(usual_spread + trust * (spread - usual_spread))

@@ -1,7 +1,7 @@
 """From a person's samples to their style."""
 
 from collections.abc import Sequence
-from dataclasses import fields, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,25 +11,22 @@ from inkpad.align.guidelines import Zones
 from inkpad.align.taught import TaughtRow, is_taught, read_taught
 from inkpad.errors import HandError
 from inkpad.glyphs import codec
-from inkpad.glyphs.codec import BATCH, Allographs, Glyphs, Shapes, Strokes
+from inkpad.glyphs.codec import BATCH, Shapes, Strokes
 from inkpad.glyphs.drawings import SIGNS, draw
-from inkpad.ink import geometry
 from inkpad.ink.ink import Array, Sample
 from inkpad.runtime.models import Models
-from inkpad.style.flaws import broken, flawed, mended
+from inkpad.style.flaws import mended
 from inkpad.style.habits import Habits, measure_habits
+from inkpad.style.keeping import MOST_OWN, keep_glyphs
 from inkpad.style.portrait import portray
-from inkpad.style.quality import BROKEN_COST, FLAW_COST, judge_glyphs
+from inkpad.style.quality import judge_glyphs
+from inkpad.style.stand_ins import common_forms, stand_ins
 from inkpad.style.style import Style, Templates
 from inkpad.text import alphabet
+from inkpad.text.marks import MARKS
 
 SLANT_SETTLES, MOST_PORTRAYED = 150, 500  # Letters. With many, their downstrokes alone give the slant.
-LEAST_QUALITY = -4.5  # Log odds, as are the weights below. A worse glyph is never written.
-DOUBT_WEIGHT, MOST_DOUBT = 0.7, 2.0  # A doubtful letter from paper still counts towards the writer vector.
-MOST_OWN = 5  # Kept for each character and way of joining.
-ALLOGRAPH_LEGIBILITY_WEIGHT, BLOCK_WEIGHT = 4.0, 4.0  # Favour plain allographs, and block ones among capitals.
-JOINING_WEIGHT = 0.8  # The writer vector alone pulls cursive and print towards each other.
-ALLOGRAPH_LIKELIHOOD = -3.5  # An allograph stands in only where the writer's own glyphs fit badly.
+INITIAL_TOLERANCE = 1.12  # In a hand of capitals, one that is taller than this times the usual began a name.
 
 
 def read_sample(sample: Sample, number: int, models: Models) -> list[AlignedRow]:
@@ -42,7 +39,8 @@ def read_sample(sample: Sample, number: int, models: Models) -> list[AlignedRow]
 def learn_style(rows: Sequence[AlignedRow], models: Models) -> Style:
     writing, origins, sure = study(rows, models)
     glyphs, habits = writing.glyphs[sure], measure_habits(writing)
-    own = [_own_templates(glyphs, [origins[index] for index in sure], models)[0]]
+    kept = _own_templates(writing, origins, sure, models)[0]
+    own = [_levelled(kept) if habits.in_capitals and len(kept) else kept]
     drawings = _latest(own_accents(writing.glyphs, [origin.accent * (not origin.struck) for origin in origins]))
     for row in (row.upright(habits.slant) for row in _latest_taught(rows)):
         foreign = row.glyphs.token[0] == alphabet.OTHER
@@ -62,8 +60,7 @@ def learn_style(rows: Sequence[AlignedRow], models: Models) -> Style:
 def used_origins(rows: Sequence[AlignedRow], models: Models) -> set[Origin]:
     """Of the glyphs that `learn_style` makes templates of, or takes accents from."""
     writing, origins, sure = study(rows, models)
-    known = [origins[index] for index in sure]
-    used = {known[index] for index in _own_templates(writing.glyphs[sure], known, models)[1]}
+    used = {origins[index] for index in _own_templates(writing, origins, sure, models)[1]}
     used |= {origin for origin in origins if origin.accent and not origin.struck}
     return used | {row.origins[0] for row in _latest_taught(rows)}
 
@@ -124,59 +121,24 @@ def make_style(
     writer_character, logits = models.run("characters", writer=writer)
     taught = {code for table in own for code in table.code.tolist()}
     signs = [Templates.of(draw(path), code=ord(sign)) for sign, path in SIGNS.items() if ord(sign) not in taught]
-    templates = Templates.join([*own, _allograph_templates(logits, habits, models), *signs])
+    shown = Templates.join([*own, Templates.of(common_forms(models)[:0])])
+    accented = any(chr(drawing.code[0]) in MARKS for drawing in drawings)
+    templates = Templates.join([shown, stand_ins(writer, logits, habits, shown, accented, models), *signs])
     no_strokes = Strokes(np.zeros((0, codec.POINTS, 2), np.float32), np.zeros(0, np.int64), np.zeros(0, bool))
     strokes = Strokes.join([no_strokes, *drawings])
     return Style(writer, writer_character, templates[np.argsort(templates.token, kind="stable")], habits, strokes)
 
 
-def _best_of_each_kind(shapes: Shapes, score: Array, most: int) -> tuple[Array, Array]:
-    """The rows that score best for each character and way of joining, and the number in each one's group."""
-    kind = shapes.token * 4 + shapes.joined_in * 2 + shapes.joined_out
-    order = np.lexsort((-score, kind))
-    counts = np.unique(kind, return_counts=True)[1]
-    rows = order[geometry.positions_within(counts) < most]
-    return rows, np.bincount(kind)[kind[rows]]
+def _own_templates(writing: Writing, origins: Sequence[Origin], sure: Array, models: Models) -> tuple[Templates, Array]:
+    """The templates, and the glyphs of `writing` that they are."""
+    glyphs, doubt = mended(writing.glyphs[sure]), np.array([origins[index].doubt for index in sure])
+    templates, rows = keep_glyphs(glyphs, judge_glyphs(glyphs, doubt, common_forms(models), models))
+    return templates, sure[rows]
 
 
-def _own_templates(glyphs: Glyphs, origins: Sequence[Origin], models: Models) -> tuple[Templates, Array]:
-    """The templates, and the rows of `glyphs` that they are."""
-    glyphs, doubt = mended(glyphs), np.array([origin.doubt for origin in origins])
-    quality = judge_glyphs(glyphs, _allographs(models), models) - DOUBT_WEIGHT * doubt
-    sound = np.flatnonzero((quality > LEAST_QUALITY) & (doubt <= MOST_DOUBT))
-    best, counts = _best_of_each_kind(glyphs[sound], quality[sound], MOST_OWN)
-    rows = sound[best]
-    own, likelihood = glyphs[rows], np.log(counts / np.minimum(counts, MOST_OWN))
-    return Templates.of(
-        own,
-        own=True,
-        before=own.before,
-        after=own.after,
-        likelihood=likelihood,
-        quality=quality[rows],
-        inking=own.inking,
-    ), rows
-
-
-def _allographs(models: Models) -> Allographs:
-    columns = {column.name: models.letters[column.name] for column in fields(Allographs)}
-    return Allographs(**columns | {"points": columns["points"].astype(np.float32)})
-
-
-def _allograph_templates(logits: Array, habits: Habits, models: Models) -> Templates:
-    """A person keeps to one form of a letter: the likeliest for each way of joining, and one for block capitals."""
-    allographs = _allographs(models)
-    score, blockiness = (
-        logits + ALLOGRAPH_LEGIBILITY_WEIGHT * allographs.legibility - FLAW_COST * flawed(allographs),
-        BLOCK_WEIGHT * allographs.blockiness,
-    )
-    score = score + JOINING_WEIGHT * np.clip(habits.joining, -2, 2) * allographs.joins.sum(1)
-    # Averaged, a capital that joins loses its last stroke to the join.
-    score = score - BROKEN_COST * (
-        broken(allographs) | (allographs.joins.any(1) & ~alphabet.LOWER_CASE[allographs.token])
-    )
-    best = np.full(alphabet.TOKENS, -np.inf)
-    np.maximum.at(best, allographs.token, score)
-    rows = np.union1d(*(_best_of_each_kind(allographs, own, 1)[0] for own in (score, score + blockiness)))
-    likelihood = ALLOGRAPH_LIKELIHOOD + score - best[allographs.token]
-    return Templates.of(allographs[rows], likelihood=likelihood[rows], blockiness=np.minimum(blockiness[rows], 0))
+def _levelled(own: Templates) -> Templates:
+    """With the larger capitals at the size of the rest."""
+    tops, capital = own.points[..., 1].max(1), alphabet.CAPITALS[own.token]
+    usual = np.median(tops[capital])
+    shrink = np.divide(usual, tops, out=np.ones_like(tops), where=capital & (tops > INITIAL_TOLERANCE * usual))
+    return replace(own, points=own.points * shrink[:, None, None])

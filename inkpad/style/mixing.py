@@ -11,10 +11,11 @@ from inkpad.ink.ink import Array
 from inkpad.runtime.models import Models
 from inkpad.style.habits import Habits
 from inkpad.style.learning import make_style
-from inkpad.style.style import Style, Templates
+from inkpad.style.style import NO_RUN, Style, Templates
 from inkpad.text import alphabet
 
 FURTHEST_FORM = 3.0  # Between outlines. Glyphs further apart are different forms, whose mean is neither.
+SERIALS = 1_000_000  # More than any one style has, so that no run passes from one hand to another.
 SHARE_WEIGHT = 1.5  # Where forms cannot be mixed, the larger share's should mostly win.
 
 
@@ -40,8 +41,9 @@ class Mixer:
             weights = by_token[own.token]
             odds = np.log(np.bincount(own.token, np.exp(own.likelihood))[own.token])
             likelihood = own.likelihood - odds + SHARE_WEIGHT * np.log(weights[:, number] + 1e-9)
+            serial = np.where(own.serial == NO_RUN, NO_RUN, own.serial + number * SERIALS)
             points = np.einsum("ts,stpx->tpx", weights.astype(np.float32), partners)
-            tables.append(replace(own, points=points, likelihood=likelihood)[weights[:, number] > 0])
+            tables.append(replace(own, points=points, likelihood=likelihood, serial=serial)[weights[:, number] > 0])
         templates = Templates.join(tables)
         vectors = np.einsum("cs,sci->ci", by_token, [style.writer_character for style in self.styles])
         return Style(

@@ -1,34 +1,91 @@
-"""How fit each of a writer's glyphs is to be used again."""
+"""How fit each of a writer's glyphs is to be used again.
+
+An unusual form and a bad cut both read poorly. But a form recurs in its writer's ink and leaves its neighbours whole,
+while a bad cut is like nothing else of theirs, and spoils the letter on its other side too.
+"""
 
 import numpy as np
 
-from inkpad.glyphs.appearance import ink_per_step, picture
+from inkpad.glyphs.appearance import ink_per_step, likeness, picture
 from inkpad.glyphs.codec import BATCH, Allographs, Glyphs, Shapes
 from inkpad.ink.ink import Array
 from inkpad.runtime.models import Models
 from inkpad.style.flaws import broken, flawed
+from inkpad.text.alphabet import EDGE, LOOK_ALIKES, LOWER_CASE
 
-LEGIBILITY_WEIGHT, CONFIDENCE_WEIGHT, SIZE_WEIGHT = 0.7, 0.7, 3.0  # The say of the reader, the aligner and size.
+# Qualities and costs are log odds.
+LEGIBILITY_WEIGHT, CONFIDENCE_WEIGHT, DOUBT_WEIGHT = 0.7, 0.7, 0.7  # The say of the reader, aligner and picture.
 SOFTENING = 2.0  # The reader is overconfident: its log odds are divided by this.
-TOLERANCES = (0.15, 0.15, 0.3)  # By how much each of `_measures` may stray at no cost.
+SIZE_WEIGHT, TOLERANCES = 3.0, (0.15, 0.15, 0.3)  # For straying further than this in each of `_measures`.
 RARE_SHARE, RARITY_WEIGHT = 0.25, 4.0  # A rare number of strokes is mostly a lost or stolen dot or bar.
-FLAW_COST, BROKEN_COST = 3.0, 10.0  # Log odds: a flawed glyph is used if there is no other, a broken one never.
+FLAW_COST, BROKEN_COST = 3.0, 10.0
+RECURRING_SHARE = 0.6  # Of a poor reading, forgiven where the writer's other copies look the same.
+RIVAL_COST = 2.5  # For looking like another of the writer's letters instead.
+STRANGER, KINSHIP_SPREAD = 0.72, 0.04  # The likeness that says nothing, and the step that counts e times as much.
+MOST_COMPARED = 1500  # Glyphs that each is compared with.
+WHOLE_NEIGHBOUR = -4.0  # A glyph of this quality has neither lost ink to its neighbour nor taken any.
+VOUCHED_SHARES = (
+    0.65,
+    0.35,
+)  # Likewise, between whole neighbours: for capitals and signs, and for small letters.
+LEAST_INK, LEAST_HEIGHT = 0.8, 0.6  # Shares of the sparest common form's line for its height, and of that height.
 
 
-def judge_glyphs(glyphs: Glyphs, allographs: Allographs, models: Models) -> Array:
-    """(glyphs,) 0 for a plain, well-cut letter; below that for worse."""
-    legibility = np.concatenate(
-        [
-            models.run(
-                "reader", pictures=picture(part.points, ink_per_step(part.points, part.pieces)), token=part.token
-            )[0]
-            for part in glyphs.batches(BATCH)
-        ]
-    )
-    doubt = np.maximum(np.expm1(-legibility), 0)  # The odds against.
-    legibility = -SOFTENING * np.log1p(doubt ** (1 / SOFTENING))
-    reading = LEGIBILITY_WEIGHT * legibility + CONFIDENCE_WEIGHT * glyphs.confidence
-    return reading - _oddness(glyphs, allographs) - FLAW_COST * flawed(glyphs) - BROKEN_COST * broken(glyphs)
+def judge_glyphs(glyphs: Glyphs, doubt: Array, allographs: Allographs, models: Models) -> Array:
+    """(glyphs,) 0 for a plain, well-cut letter; below that for worse. The glyphs are in the order written."""
+    pictures = pictures_of(glyphs)
+    reading = LEGIBILITY_WEIGHT * legibility(pictures, glyphs.token, models)
+    reading += CONFIDENCE_WEIGHT * glyphs.confidence - DOUBT_WEIGHT * doubt
+    recurring, rivalled = _kinship(pictures, glyphs.token)
+    reading *= 1 - RECURRING_SHARE * recurring
+    faults = _oddness(glyphs, allographs) + RIVAL_COST * rivalled
+    faults += FLAW_COST * flawed(glyphs) + BROKEN_COST * broken(glyphs)
+    vouched = _between_whole(glyphs, reading - faults > WHOLE_NEIGHBOUR) & _full_grown(glyphs, allographs)
+    return reading * (1 - vouched * np.take(VOUCHED_SHARES, LOWER_CASE[glyphs.token])) - faults
+
+
+def pictures_of(shapes: Shapes) -> Array:
+    return np.concatenate([picture(own.points, ink_per_step(own.points, own.pieces)) for own in shapes.batches(BATCH)])
+
+
+def legibility(pictures: Array, tokens: Array, models: Models) -> Array:
+    """(glyphs,) about the log probability that each reads as its token."""
+    doubt = np.maximum(np.expm1(-models.run("reader", pictures=pictures, token=tokens)[0]), 0)  # The odds against.
+    return -SOFTENING * np.log1p(doubt ** (1 / SOFTENING))
+
+
+def _kinship(pictures: Array, tokens: Array) -> tuple[Array, Array]:
+    """(glyphs,) twice, from 0 to 1: how surely the writer's likest glyphs are of its character, and of another."""
+    compared, shares = np.arange(0, len(tokens), -(-len(tokens) // MOST_COMPARED)), []
+    for rows in np.array_split(np.arange(len(tokens)), -(-len(tokens) // BATCH)):
+        votes = np.exp((likeness(pictures[rows], pictures[compared]) - STRANGER) / KINSHIP_SPREAD)
+        others, same = rows[:, None] != compared, tokens[rows, None] == tokens[compared]
+        own = np.max(votes, 1, where=same & others, initial=0)
+        rival = np.max(votes, 1, where=~LOOK_ALIKES[np.ix_(tokens[rows], tokens[compared])], initial=0)
+        shares.append(np.stack([own, rival * (same & others).any(1)]) / (1 + own + rival))
+    recurring, rivalled = np.hstack(shares)
+    return recurring, rivalled
+
+
+def _between_whole(glyphs: Glyphs, whole: Array) -> Array:
+    """Whether each has, on both sides, the end of its word, a lift of the pen or a neighbour that is `whole`."""
+    follows = glyphs.follows
+    before = (glyphs.before == EDGE) | (follows & np.roll(whole, 1)) | ~glyphs.joined_in
+    after = (glyphs.after == EDGE) | np.roll(follows & whole, -1) | ~glyphs.joined_out
+    return before & after
+
+
+def _full_grown(glyphs: Glyphs, allographs: Allographs) -> Array:
+    """Whether each has the height and the length of line to be all of its character."""
+    least = np.full((EDGE, 2), np.inf)
+    np.minimum.at(least, allographs.token, _build(allographs))
+    return (_build(glyphs) > least[glyphs.token] * [LEAST_HEIGHT, LEAST_INK]).all(1)
+
+
+def _build(shapes: Shapes) -> Array:
+    """(glyphs, 2): height, and length of line for each unit of it."""
+    height = np.ptp(shapes.points[..., 1], axis=1) + 0.2
+    return np.column_stack([height, ink_per_step(shapes.points, shapes.pieces).sum(1) / height])
 
 
 def _oddness(glyphs: Glyphs, allographs: Allographs) -> Array:

@@ -19,18 +19,17 @@ from inkpad.text.marks import MARKS
 HEADING_POINTS = 3  # At each end of a glyph, over which its direction is taken.
 # Log odds, for choosing one template to follow another.
 BROKEN_JOIN = 2.2  # For each tail that meets nothing.
-JOIN_REWARD = 1.1  # About what a good join pays below, so that mixed hands do not drift towards print.
-HEIGHT_COST, HEADING_COST = 3.0, 1.0  # For each x-height between two ends, and for a right angle between them.
-REPEAT_COST = 2.0  # For one glyph twice running, as in "ll".
-# A capital that loses its join is malformed. So is a bowl that its entry crosses, and a letter left with a tall tail.
+# A stock capital that loses its join is malformed. So is a bowl that its entry crosses, and a tall loose tail.
 LOOSE_CAPITAL, LOOSE_BOWL, LOOSE_HEIGHT_COST, LOOSE_HEIGHT = 5.0, 1.5, 6.0, 0.55
 BOWLS, LEAVES_HIGH = alphabet.token_mask("acdgoq"), alphabet.token_mask("bfortvw")
-MOST_RISE = 0.55  # Ends further apart in height would meet only in a kink, so the pen lifts.
+BARE_WIDTH = 0.28  # A stroke narrower than this for its height has no serif, flag or loop.
+NO_RUN = -9
+LEAST_QUALITY = -4.5  # Log odds. A worse glyph is written only beside the neighbours that it had.
 
 
 @dataclass(frozen=True, eq=False)
 class Templates(Shapes):
-    """The glyphs that the generator starts from, sorted by token: the writer's own, allographs, then signs."""
+    """The glyphs that the generator starts from, sorted by token: the writer's own, stand-ins, then signs."""
 
     own: Array
     before: Array  # The neighbours that an own glyph was written between; -1 for an allograph.
@@ -41,11 +40,23 @@ class Templates(Shapes):
     code: Array  # For the token `OTHER`, the character's code point.
     drawing: Array  # For a taught character outside the alphabet, which of `Style.drawings` it outlines; else -1.
     inking: Array  # As for `Glyphs`.
+    serial: Array  # One more than that of the glyph that it was written straight after, in one word; or `NO_RUN`.
+    regained_before: Array  # The quality that it regains beside that glyph, where the cut between them cannot show.
+    regained_after: Array
+    gap_before: Array  # The room that the writer left beside it within its word; NaN where there was none.
+    gap_after: Array
+
+    @property
+    def sound(self) -> Array:
+        """Whether each is the writer's own, and fit to stand beside any neighbour."""
+        return self.own & (self.quality > LEAST_QUALITY)
 
     @classmethod
     def of(cls, shapes: Shapes, **columns: ArrayLike) -> "Templates":
         """Plain stand-ins, but for the columns given. One value fills a column."""
         plain = {"own": False, "before": -1, "after": -1, "likelihood": 0.0, "blockiness": 0.0, "quality": 0.0}
+        plain |= {"serial": NO_RUN, "regained_before": 0.0, "regained_after": 0.0}
+        plain |= {"gap_before": np.nan, "gap_after": np.nan}
         filled = plain | {"code": 0, "drawing": -1} | columns
         inking = np.asarray(filled.pop("inking", np.zeros(shapes.points.shape)), np.float16)
         whole = {name: np.full(len(shapes), own) for name, own in filled.items()}
@@ -117,27 +128,42 @@ class Style:
     def loose_costs(self) -> tuple[Array, Array]:
         """(templates,) twice: the cost of leaving its entry joined to nothing, and its exit."""
         own = self.templates
-        cost = BROKEN_JOIN + LOOSE_CAPITAL * ~alphabet.LOWER_CASE[own.token]
+        cost = BROKEN_JOIN + LOOSE_CAPITAL * ~(alphabet.LOWER_CASE[own.token] | own.own)
         tall = (
-            np.maximum(own.points[np.arange(len(own)), own.exit_point, 1] - LOOSE_HEIGHT, 0) * ~LEAVES_HIGH[own.token]
+            np.maximum(own.points[np.arange(len(own)), own.exit_point, 1] - LOOSE_HEIGHT, 0)
+            * (alphabet.LOWER_CASE & ~LEAVES_HIGH)[own.token]
         )
         entry, leaving = cost + LOOSE_BOWL * BOWLS[own.token], cost + LOOSE_HEIGHT_COST * tall
         return (entry * own.joined_in).astype(np.float32), (leaving * own.joined_out).astype(np.float32)
 
     @cached_property
-    def join_scores(self) -> Array:
-        """(templates, templates) how well the second follows the first."""
+    def ends(self) -> tuple[Array, Array]:
+        """(templates, 3) twice: the height and the unit heading of its entry, and of its exit."""
         points, rows, last = self.templates.points, np.arange(len(self.templates)), self.templates.exit_point
         entering = points[:, HEADING_POINTS] - points[:, 0]
         leaving = points[rows, last] - points[rows, last - HEADING_POINTS]
         entry, leave = (step / (np.linalg.norm(step, axis=1, keepdims=True) + 1e-6) for step in (entering, leaving))
-        rise = np.abs(points[rows, last, 1][:, None] - points[:, 0, 1])
-        joined = JOIN_REWARD - HEIGHT_COST * rise - HEADING_COST * (1 - leave @ entry.T)
-        meets = self.templates.joined_out[:, None] & self.templates.joined_in & (rise < MOST_RISE)
-        loose_entry, loose_exit = self.loose_costs
-        scores = np.where(meets, joined, -loose_exit[:, None] - loose_entry)
-        scores[rows, rows] -= REPEAT_COST * self.templates.own
-        return scores
+        return np.column_stack([points[:, 0, 1], entry]), np.column_stack([points[rows, last, 1], leave])
+
+    @cached_property
+    def in_run(self) -> tuple[Array, Array]:
+        """(templates,) twice: whether the glyph that was written before it is a template too, and the one after."""
+        serial = self.templates.serial
+        return np.isin(serial - 1, serial), np.isin(serial + 1, serial)
+
+    @cached_property
+    def faults(self) -> Array:
+        """(templates,) for an own glyph, how far the best own glyph of its character falls short of a plain one."""
+        own, best = self.templates, np.full(alphabet.TOKENS, -np.inf)
+        np.maximum.at(best, own.token[own.sound], own.quality[own.sound])
+        return np.where(own.sound, -best[own.token], 0)
+
+    @cached_property
+    def bare(self) -> Array:
+        """(templates,) whether each is little more than an upright stroke."""
+        own = self.templates
+        width, height = np.ptp(own.points, axis=1).T
+        return (width < BARE_WIDTH * height) | own.joined_out
 
     @cached_property
     def reach(self) -> tuple[float, float]:
@@ -150,8 +176,12 @@ class Style:
     @property
     def seen(self) -> str:
         """The characters that are written from the person's own glyphs."""
-        tokens = np.unique(self.templates.token[self.templates.own])
-        return "".join(alphabet.CHARACTERS[token] for token in tokens[tokens < alphabet.OTHER]) + self.taught
+        tokens = set(self.templates.token[self.templates.sound].tolist())
+        written = alphabet.CHARACTERS.upper() if self.habits.in_capitals else alphabet.CHARACTERS
+        own = (
+            typed for typed, token in zip(alphabet.CHARACTERS, alphabet.tokens(written), strict=True) if token in tokens
+        )
+        return "".join(own) + self.taught
 
     def arrays(self) -> dict[str, Array]:
         vectors = {"writer": self.writer, "writer_character": self.writer_character}

@@ -1,15 +1,13 @@
 """Runs the generator, which bends each template as this writer would in this place."""
 
-import string
-
 import numpy as np
 
 from inkpad.glyphs import codec
 from inkpad.glyphs.codec import Shapes
 from inkpad.ink.ink import Array
 from inkpad.runtime.models import Models
-from inkpad.style.style import MOST_RISE, Style
-from inkpad.synthesis.choosing import may_join
+from inkpad.style.style import Style
+from inkpad.synthesis.choosing import MOST_RISE, may_join, runs_on
 from inkpad.synthesis.joining import shorten_tails
 from inkpad.text import alphabet
 
@@ -17,9 +15,11 @@ from inkpad.text import alphabet
 TIDYING = (0.0, 0.7)  # How far an own glyph moves towards the writer's usual form of it.
 OWN_VARIATION, ALLOGRAPH_VARIATION = (0.35, 0.15), (0.7, 0.3)  # The share used of the generator's random variation.
 GUIDANCE = (1.7, 0.9)  # Scales the writer vector for small allographs, which the generator bends too timidly.
+RESHAPING = 0.6  # The share of its bend that an own glyph takes to finish an end that has lost its join.
 FORM_TRUST = 0.5  # The share of a bend that a capital, digit or sign takes. They are rare, so all of it can tangle one.
 TANGLE = 0.16  # A change of form this large, in x-heights, is a step towards another stroke order.
-BOX_TRUST = np.where(alphabet.token_mask(string.ascii_letters + string.digits), 1.0, 0.4)  # Likewise, of its box.
+BOX_TRUST = 0.4  # Likewise, of its box.
+WHOLE_LINK = 9.0  # x-heights: longer than any join, so that those within a run stay as they were.
 BOX_SCALES = (0.88, 1.4)  # The most that a bend may shrink and grow that box.
 
 
@@ -28,7 +28,8 @@ def bend_templates(style: Style, chosen: Array, tokens: Array, noise: Array, nea
     start = style.templates[chosen]
     own = start.own | (start.token == alphabet.OTHER)  # All that is known of a drawn sign is its template.
     rise = np.abs(start.points[:, 0, 1] - np.roll(start.points[np.arange(len(start)), start.exit_point, 1], 1))
-    joined_in = start.joined_in & np.roll(start.joined_out, 1) & may_join(tokens) & (rise < MOST_RISE)
+    in_run = runs_on(style, chosen, tokens)
+    joined_in = start.joined_in & np.roll(start.joined_out, 1) & (in_run | may_join(tokens) & (rise < MOST_RISE))
     guidance = np.where(~own & alphabet.LOWER_CASE[start.token], np.interp(neatness, (0, 1), GUIDANCE), 1)
     vectors = np.hstack([np.tile(style.writer, (len(start), 1)), style.writer_character[start.token]])
     joined_out = np.roll(joined_in, -1)
@@ -44,24 +45,22 @@ def bend_templates(style: Style, chosen: Array, tokens: Array, noise: Array, nea
     tidying, own_variation, allograph_variation = (
         low + neatness * (high - low) for low, high in (TIDYING, OWN_VARIATION, ALLOGRAPH_VARIATION)
     )
-    # A glyph that loses a join needs the whole bend, which reshapes that end.
     as_written = own & (start.joined_in == joined_in) & (start.joined_out == joined_out)
-    pull, variation = np.where(as_written, tidying, 1.0), np.where(own, own_variation, allograph_variation)
+    pull = np.where(as_written, tidying, np.where(own, max(tidying, RESHAPING), 1.0))
+    variation = np.where(own, own_variation, allograph_variation)
     bend = (pull[:, None] * usual + variation[:, None] * varied[:, 0]).astype(np.float32)
     points = start.points + codec.decode(bend, start.pieces)
     if (rare := ~alphabet.LOWER_CASE[start.token]).any():
-        points[rare] = _keep_form(start.points[rare], points[rare], start.token[rare])
+        points[rare] = _keep_form(start.points[rare], points[rare])
     bent = Shapes(points, start.token, start.pieces, start.joined_in, start.exit_piece)
-    return shorten_tails(bent, joined_in, style.habits.longest_link)
+    return shorten_tails(bent, joined_in, np.where(in_run, WHOLE_LINK, style.habits.longest_link))
 
 
-def _keep_form(template: Array, bent: Array, token: Array) -> Array:
+def _keep_form(template: Array, bent: Array) -> Array:
     """Take a bend's size and place, and some of its change of form, unless that is a tangle."""
     (low, size), (new_low, new_size) = (
         (points.min(1, keepdims=True), np.ptp(points, axis=1, keepdims=True)) for points in (template, bent)
     )
     boxed = (template - low - size / 2) * np.clip(new_size / (size + 1e-6), *BOX_SCALES) + new_low + new_size / 2
     sound = 1 / (1 + (((bent - boxed) ** 2).sum(2).mean(1) / TANGLE**2) ** 2)
-    return template + sound[:, None, None] * (
-        BOX_TRUST[token, None, None] * (boxed - template) + FORM_TRUST * (bent - boxed)
-    )
+    return template + sound[:, None, None] * (BOX_TRUST * (boxed - template) + FORM_TRUST * (bent - boxed))

@@ -1,4 +1,4 @@
-"""Chooses the templates of each word together, so that neighbours agree on whether and where they join."""
+"""Chooses the templates of each word together: the writer's own runs, or neighbours that agree on where they join."""
 
 import numpy as np
 
@@ -6,13 +6,23 @@ from inkpad import seeding
 from inkpad.ink.ink import Array
 from inkpad.style.style import Style
 from inkpad.synthesis.spelled import Spelled
-from inkpad.text.alphabet import CAPITALS, EDGE, LETTERS, LOWER_CASE
+from inkpad.text.alphabet import EDGE, LETTERS, LOWER_CASE
 
-QUALITY_WEIGHT = (0.5, 1.6, 6.0)  # At neatness 0, 0.5 and 1, where only the plainest own glyphs beat an allograph.
-SAME_NEIGHBOUR = 0.8  # Log odds, as are those below, for a glyph that was written beside the same letter.
-SAME_PLACE = 0.4  # At the start or end of a word both times, or neither.
+SHORTLIST = 14  # Templates weighed against their neighbours, for each letter.
+# Log odds. Each triple is the value at neatness 0, 0.5 and 1.
+QUALITY_WEIGHT = (0.6, 1.6, 6.0)  # At 1, only the plainest own glyphs beat an allograph.
+OWN_REWARD = (2.5, 0.5, 0.0)
+FORGIVEN = (1.0, 1.0, 0.4)  # The share of the faults of a character's best own glyph that do not count against it.
+RUN_REWARD = (2.0, 1.0, 0.0)  # For two glyphs that were written one after the other.
+SAME_NEIGHBOUR = 0.6  # For a glyph that was written beside the same letter.
+SAME_PLACE = 0.6  # At the start or end of a word both times, or neither.
 CHANCE = 0.7  # More makes two uses of a word differ more, and uses worse glyphs.
 PRINT_WEIGHT = 5.0  # For a block capital, where a looped one would spoil a sign.
+BARE_COST = 30.0  # For a bare stroke, where it could be taken for another character.
+JOIN_REWARD = 1.1  # About what a good join pays below, so that mixed hands do not drift towards print.
+HEIGHT_COST, HEADING_COST = 3.0, 1.0  # For each x-height between two ends, and for a right angle between them.
+REPEAT_COST = 2.0  # For one glyph twice running, as in "ll".
+MOST_RISE = 0.55  # x-heights. Ends further apart in height would meet only in a kink, so the pen lifts.
 
 
 def may_join(tokens: Array) -> Array:
@@ -23,37 +33,63 @@ def may_join(tokens: Array) -> Array:
 def choose_templates(style: Style, text: Spelled, neatness: float) -> Array:
     """(letters,) rows of the style's templates."""
     candidates = style.candidates(text.bases)
-    return _best_paths(style, text, candidates, _scores(style, text, candidates, neatness))
-
-
-def _scores(style: Style, text: Spelled, candidates: Array, neatness: float) -> Array:
-    """(letters, candidates) log odds of each, whichever its neighbours are."""
-    templates, tokens, joinable = style.templates, text.tokens, may_join(text.tokens)
-    score = (templates.likelihood + np.interp(neatness, (0, 0.5, 1), QUALITY_WEIGHT) * templates.quality)[candidates]
-    score += templates.blockiness[candidates] * (CAPITALS[tokens[:, :1]] | CAPITALS[tokens[:, 2:]])
-    score += PRINT_WEIGHT * text.printed[:, None] * (templates.blockiness - 2 * templates.own)[candidates]
-    lost_entry, lost_exit = style.loose_costs
-    sides = (
-        (tokens[:, :1], templates.before, lost_entry, joinable),
-        (tokens[:, 2:], templates.after, lost_exit, np.roll(joinable, -1)),
+    weight, own_reward, forgiven, run_reward = (
+        np.interp(neatness, (0, 0.5, 1), dial) for dial in (QUALITY_WEIGHT, OWN_REWARD, FORGIVEN, RUN_REWARD)
     )
-    for neighbour, written_beside, loose, allowed in sides:
+    own = style.templates
+    # A capital of their own is welcome in a name however ornate it is, but a word of capitals must be plain.
+    score = (own.likelihood + weight * own.quality + own_reward * own.own)[candidates]
+    score += np.where(text.block[:, None], own.blockiness[candidates], (weight * forgiven * style.faults)[candidates])
+    score += _fitness(style, text, candidates)
+    gains = weight * np.stack([own.regained_before, own.regained_after]) + run_reward / 2
+    hope = score + (gains[0] * style.in_run[0])[candidates] * (own.before[candidates] == text.tokens[:, :1])
+    hope += (gains[1] * style.in_run[1])[candidates] * (own.after[candidates] == text.tokens[:, 2:])
+    columns = np.argsort(-hope, axis=1, kind="stable")[:, :SHORTLIST]
+    candidates, score = (np.take_along_axis(table, columns, 1) for table in (candidates, score))
+    loose_entry, loose_exit = style.loose_costs
+    score -= loose_entry[candidates] * text.first[:, None] + loose_exit[candidates] * np.roll(text.first, -1)[:, None]
+    return _best_paths(text, candidates, score, _pair_scores(style, text, candidates, gains.astype(np.float32)))
+
+
+def runs_on(style: Style, chosen: Array, tokens: Array) -> Array:
+    """(letters,) whether the writer wrote each straight after the one before."""
+    serial = style.templates.serial[chosen]
+    return (serial == np.roll(serial, 1) + 1) & (tokens[:, 0] != EDGE)
+
+
+def _fitness(style: Style, text: Spelled, candidates: Array) -> Array:
+    """(letters, candidates) log odds of each in this place, with a throw of the dice."""
+    own = style.templates
+    score = -CHANCE * np.log(-np.log(seeding.uniform(seeding.derive(text.keys, 0), candidates.shape[1])))
+    score += text.printed[:, None] * (PRINT_WEIGHT * (own.blockiness - 2 * own.own))[candidates]
+    score -= text.ambiguous[:, None] * (BARE_COST * style.bare)[candidates]
+    for neighbour, written_beside in ((text.tokens[:, :1], own.before), (text.tokens[:, 2:], own.after)):
         beside = written_beside[candidates]
         score += SAME_NEIGHBOUR * (beside == neighbour) - SAME_PLACE * ((beside == EDGE) != (neighbour == EDGE))
-        score -= loose[candidates] * ~allowed[:, None]
-    score -= CHANCE * np.log(-np.log(seeding.uniform(seeding.derive(text.keys, 0), candidates.shape[1])))
-    return np.where(candidates < 0, -np.inf, score).astype(np.float32)
+    return np.where(candidates < 0, -np.inf, score)
 
 
-def _best_paths(style: Style, text: Spelled, candidates: Array, score: Array) -> Array:
+def _pair_scores(style: Style, text: Spelled, candidates: Array, gains: Array) -> Array:
+    """(letters, candidates, candidates) how well each candidate follows each of those of the letter before."""
+    own, (entering, leaving), (loose_entry, loose_exit) = style.templates, style.ends, style.loose_costs
+    right, left = candidates[:, :, None], np.roll(candidates, 1, axis=0)[:, None]
+    entry, exit = entering[candidates], leaving[left[:, 0]]
+    rise = np.abs(entry[:, :, None, 0] - exit[:, None, :, 0])
+    joined = JOIN_REWARD - HEIGHT_COST * rise - HEADING_COST * (1 - entry[..., 1:] @ exit[..., 1:].transpose(0, 2, 1))
+    meets = own.joined_out[left] & (own.joined_in[right] & may_join(text.tokens)[:, None, None]) & (rise < MOST_RISE)
+    scores = np.where(meets, joined, -loose_exit[left] - loose_entry[right])
+    scores[(left == right) & own.own[right]] -= REPEAT_COST
+    in_run = (own.serial[right] == own.serial[left] + 1) & (text.tokens[:, :1, None] != EDGE)
+    return np.where(in_run, gains[0][right] + gains[1][left], scores)
+
+
+def _best_paths(text: Spelled, candidates: Array, score: Array, fit: Array) -> Array:
     """Viterbi along all the words at once."""
     starts, lengths = np.flatnonzero(text.first), np.bincount(text.word)
-    fit, joinable = style.join_scores, may_join(text.tokens)
     came_from = np.zeros(candidates.shape, np.int64)
     for place in range(1, lengths.max()):
         rows = starts[lengths > place] + place
-        ways = fit[candidates[rows - 1][:, None], candidates[rows][:, :, None]] * joinable[rows, None, None]
-        ways += score[rows - 1][:, None]
+        ways = fit[rows] + score[rows - 1][:, None]
         came_from[rows] = ways.argmax(2)
         score[rows] += ways.max(2)
     column = score.argmax(1)

@@ -2,6 +2,7 @@
 
 import string
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,7 +22,14 @@ TOLERANCE = 0.003  # x-heights by which dropping points may move a line.
 INKING_STEP = 0.25  # A change of width and tone that earns a point of its own.
 
 
-def shorten_tails(bent: Shapes, joined_in: Array, longest_link: float) -> Shapes:
+class Spacing(NamedTuple):
+    gaps: Array  # (letters,) the room before each that does not join.
+    exact: Array  # (letters,) where that gap or join is as it was written, and needs no more room.
+    join_room: float  # The least between the bodies of joined letters.
+    spread: float = 0.0  # Added to every join.
+
+
+def shorten_tails(bent: Shapes, joined_in: Array, longest_link: Array | float) -> Shapes:
     """`bent` has its templates' joins. Keep those in `joined_in`, no longer than the writer's, and draw the rest in."""
     tails, joined_out = find_tails(bent), np.roll(joined_in, -1)
     excess = 1 - longest_link / np.maximum(tails.link_length, longest_link + 1e-6)
@@ -36,17 +44,15 @@ def shorten_tails(bent: Shapes, joined_in: Array, longest_link: float) -> Shapes
     return replace(bent, points=points, joined_in=joined_in, exit_piece=np.where(joined_out, bent.exit_piece, -1))
 
 
-def place(letters: Shapes, gaps: Array, join_room: float, starts_word: Array) -> Shapes:
-    """With each word's first letter at x = 0. Letters stand `gaps` apart, or touch at a gap of 0.
-
-    Joins meet, and are stretched until the bodies beside them have `join_room`.
-    """
+def place(letters: Shapes, spacing: Spacing, starts_word: Array) -> Shapes:
+    """With each word's first letter at x = 0. Joins meet, and are stretched until the bodies beside them have room."""
     points, advance = letters.points.copy(), np.zeros(len(letters), np.float32)
     apart = np.flatnonzero(~letters.joined_in & ~starts_word)
-    advance[apart] = _advance_apart(letters[apart - 1], letters[apart], gaps[apart])
+    advance[apart] = _advance_apart(letters[apart - 1], letters[apart], spacing.gaps[apart], spacing.exact[apart])
     if letters.joined_in.any():
         seams = find_seams(letters)
-        stretch = np.clip(join_room - seams.room, 0, MOST_SEAM_STRETCH)
+        stretch = np.clip(spacing.join_room - seams.room, 0, MOST_SEAM_STRETCH) * ~spacing.exact[seams.glyph]
+        stretch += spacing.spread
         advance[seams.glyph] = seams.offset[:, 0] + stretch
         half = np.column_stack([-stretch, seams.offset[:, 1]])[:, None] / 2
         points[seams.glyph] += seams.entering[..., None] * half
@@ -56,10 +62,10 @@ def place(letters: Shapes, gaps: Array, join_room: float, starts_word: Array) ->
     return replace(letters, points=points)
 
 
-def _advance_apart(left: Shapes, right: Shapes, gaps: Array) -> Array:
+def _advance_apart(left: Shapes, right: Shapes, gaps: Array, exact: Array) -> Array:
     """Small letters tuck under their neighbours, as in "To"; capitals, digits and signs keep boxes of their own."""
     edge, (near, far) = left.points[..., 0].max(1), np.sort(right.points[..., 0], axis=1)[:, [0, -1]].T
-    tucks = (LETTERS[left.token] & LOWER_CASE[right.token]) | (gaps == 0)
+    tucks = (LETTERS[left.token] & LOWER_CASE[right.token]) | exact
     narrowness = sum(np.maximum(LEAST_BOX - np.ptp(own.points[..., 0], axis=1), 0) for own in (left, right))
     bearings = narrowness / 2 * (ALPHANUMERIC[left.token] & ALPHANUMERIC[right.token])
     gaps = np.where(tucks, gaps, np.maximum(gaps, BOXED_GAP) + bearings)

@@ -14,7 +14,7 @@ from inkpad.ink.word import Word
 from inkpad.runtime.models import Models
 from inkpad.style.habits import Habits
 from inkpad.style.style import Style
-from inkpad.synthesis import joining, marks
+from inkpad.synthesis import joining, marks, spacing
 from inkpad.synthesis.bending import bend_templates
 from inkpad.synthesis.choosing import choose_templates
 from inkpad.synthesis.inking import ink_letters
@@ -24,9 +24,7 @@ from inkpad.text import alphabet, spelling
 BATCH_LETTERS = 768  # Small enough to stay in the processor's cache.
 NEATEST_UNEVENNESS = 0.2  # The share of the writer's variation that is left at neatness 1.
 BOXED_BEARING = 0.22  # Capitals, digits and signs stand further apart within words, so they must between words too.
-LEAST_GAP = 0.17  # A little more than a pen is wide.
 SIDE_BEARING = 0.5  # How much a stroke counts towards a word's width for each x-height outside the small letters.
-GAP_SHARE = 0.6  # Part of the measured spread of gaps is only the shapes of the letters beside them.
 INKING_LEVELS = 64  # To a unit. Round values pack small.
 MOST_NAMED = 8  # Characters in one error.
 SEPARATOR_CODES = "\x1c\x1d\x1e\x1f"  # White space to Python, but to nobody who types.
@@ -54,35 +52,30 @@ def unevenness(neatness: float) -> float:
     return 1 - neatness * (1 - NEATEST_UNEVENNESS)
 
 
-def write_words(words: Sequence[str], keys: Array, style: Style, neatness: float, models: Models) -> list[Word]:
-    """Each word's ink depends only on its text, its key, the style and the neatness."""
+def write_words(
+    words: Sequence[str], keys: Array, style: Style, neatness: float, models: Models, spread: float = 0.0
+) -> list[Word]:
+    """No word's ink depends on another's text or key. `spread` is further room between letters, in x-heights."""
     batch = np.cumsum([len(word) for word in words]) // BATCH_LETTERS
-    spans = zip(*geometry.runs(batch), strict=True)
-    batches = (_write_batch(words[start:stop], keys[start:stop], style, neatness, models) for start, stop in spans)
-    return [word for written in batches for word in written]
+    spans = (slice(*span) for span in zip(*geometry.runs(batch), strict=True))
+    return [word for span in spans for word in _write_batch(words[span], keys[span], style, neatness, models, spread)]
 
 
-def _write_batch(words: Sequence[str], keys: Array, style: Style, neatness: float, models: Models) -> list[Word]:
-    text, uneven = spell(words, keys, style.taught), unevenness(neatness)
+def _write_batch(
+    words: Sequence[str], keys: Array, style: Style, neatness: float, models: Models, spread: float
+) -> list[Word]:
+    text, uneven = spell(words, keys, style.taught, style.habits.in_capitals), unevenness(neatness)
     chosen = choose_templates(style, text, neatness)
     noise = seeding.bell(seeding.derive(text.keys, 1), codec.VARIATIONS + 1)
     letters = bend_templates(style, chosen, text.tokens, noise[:, 1:], neatness, models)
+    spacing.sway(letters, text, style.habits, uneven)
     marks.reshape(letters, text.parts)
-    placed = joining.place(letters, _gaps(style, text, chosen, noise[:, 0], uneven), style.habits.join_room, text.first)
+    placed = joining.place(letters, spacing.space(style, text, chosen, noise[:, 0], uneven, spread), text.first)
     bearings = BOXED_BEARING * ~alphabet.LOWER_CASE[text.tokens[:, 1][np.stack(geometry.runs(text.word)) - [[0], [1]]]]
     wobble = seeding.bell(seeding.derive(keys, 0), 4) * uneven
     glyphs, word, letter = _complete(placed, text, chosen, noise, style)
     inking = ink_letters(style, chosen, placed, text.keys)[letter] * (letter >= 0)[:, None, None]
     return _finish(glyphs, word, inking, bearings, wobble, style.habits)
-
-
-def _gaps(style: Style, text: Spelled, chosen: Array, noise: Array, uneven: float) -> Array:
-    """(letters,) the room before each letter that does not join."""
-    gaps = np.maximum(style.habits.letter_gap + GAP_SHARE * uneven * style.habits.letter_gap_spread * noise, LEAST_GAP)
-    # A tail that joins nothing is room enough, and more would split the word.
-    gaps[style.templates.joined_in[chosen] | np.roll(style.templates.joined_out[chosen], 1)] = LEAST_GAP
-    gaps[[index for index, part in text.parts.items() if part.tight]] = 0
-    return gaps
 
 
 def _complete(letters: Shapes, text: Spelled, chosen: Array, noise: Array, style: Style) -> tuple[Shapes, Array, Array]:
@@ -121,6 +114,6 @@ def _finish(
     width, tone = np.rint(inking.reshape(-1, 2)[index].T * INKING_LEVELS) / INKING_LEVELS
     channels = {WIDTH: width, TONE: tone} if inking.any() else {}
     ink, (low, high) = Ink(xy, np.flatnonzero(lifts) + 1, channels), geometry.boxes(xy[:, 0], starts)
-    spaces = bearings[0] + habits.word_gap + GAP_SHARE * habits.word_gap_spread * np.maximum(wobble[:, 3], -1)
+    spaces = bearings[0] + habits.word_gap + spacing.GAP_SHARE * habits.word_gap_spread * np.maximum(wobble[:, 3], -1)
     measures = np.column_stack([widths, low, high, spaces]).tolist()
     return [Word(ink.cut(start, stop), *row) for start, stop, row in zip(starts, stops, measures, strict=True)]

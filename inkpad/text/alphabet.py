@@ -31,4 +31,10 @@ def token_mask(members: str) -> Array:
 
 LOWER_CASE, CAPITALS = token_mask(string.ascii_lowercase), token_mask(string.ascii_uppercase)
 LETTERS = LOWER_CASE | CAPITALS
+DIGITS, STOPS = token_mask(string.digits), token_mask(".,;:!?")
 DOTTED, BARRED = token_mask("ijé"), token_mask("t")  # "é" stands for every letter that the models do not know.
+
+# (TOKENS, TOKENS) true for characters that only their size or their neighbours tell apart.
+LOOK_ALIKES = np.eye(TOKENS, dtype=bool)
+for _group in ("oO0", "lI1|", "cC", "sS", "uU", "vV", "wW", "xX", "zZ", "pP", "kK", "'`", "-_"):
+    LOOK_ALIKES[np.ix_(tokens(_group), tokens(_group))] = True

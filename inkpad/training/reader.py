@@ -16,8 +16,6 @@ from inkpad.training.loop import fit
 
 WIDTH, BATCH = 320, 1024
 SPOILED = 160  # Glyphs a batch that are cut short or run on, to teach what a bad cut looks like.
-# Characters that only their neighbours tell apart.
-LOOK_ALIKES = ("oO0", "lI1|", "cC", "sS", "uU", "vV", "wW", "xX", "zZ", "pP", "kK", "'`", "-_")
 
 
 class Reader(nn.Module):
@@ -27,9 +25,7 @@ class Reader(nn.Module):
         super().__init__()
         self.hidden = nn.Sequential(nn.Linear(PICTURE_FEATURES, WIDTH), nn.SiLU(), nn.Linear(WIDTH, WIDTH), nn.SiLU())
         self.exit = nn.Linear(WIDTH, alphabet.OTHER + 1)
-        alike = np.eye(alphabet.OTHER + 1, dtype=np.float32)
-        for group in LOOK_ALIKES:
-            alike[np.ix_(alphabet.tokens(group), alphabet.tokens(group))] = 1
+        alike = alphabet.LOOK_ALIKES[: alphabet.OTHER + 1, : alphabet.OTHER + 1].astype(np.float32)
         self.register_buffer("counts_as", torch.from_numpy(alike))
 
     def logits(self, pictures: Tensor) -> Tensor:

@@ -61,7 +61,7 @@ def test_tails_are_cut_to_the_writers_join_or_drawn_in(tailed):
 
 def test_joined_letters_meet_and_make_one_stroke(tailed):
     letters = joining.shorten_tails(tailed, np.array([False, True]), longest_link=2.0)
-    placed = joining.place(letters, np.full(2, 0.3), 0.3, np.array([True, False]))
+    placed = joining.place(letters, joining.Spacing(np.full(2, 0.3), np.zeros(2, bool), 0.3), np.array([True, False]))
     assert placed.points[0, -1] == pytest.approx(placed.points[1, 0], abs=1e-5)
     assert joining.string_together(placed, 0 * placed.points)[1].sum() == 1
 
@@ -104,6 +104,10 @@ def test_dots_and_bars_are_put_in_their_place():
 
 def test_cramped_joins_are_drawn_apart():
     loops = Shapes.join([glyph("e", "0,.4 .3,.8 0,1 -.3,.5 0,0 .1,.05")] * 2)
-    placed = joining.place(replace(loops, joined_in=np.array([False, True])), np.zeros(2), 0.5, np.array([True, False]))
+    placed = joining.place(
+        replace(loops, joined_in=np.array([False, True])),
+        joining.Spacing(np.zeros(2), np.zeros(2, bool), 0.5),
+        np.array([True, False]),
+    )
     assert find_seams(placed).room[0] > 0.35
     assert placed.points[0, -1] == pytest.approx(placed.points[1, 0], abs=1e-5)

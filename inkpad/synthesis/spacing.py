@@ -1,0 +1,49 @@
+"""How far apart a word's letters stand, and how they sway about their places."""
+
+import numpy as np
+
+from inkpad import seeding
+from inkpad.glyphs.codec import Shapes
+from inkpad.ink.ink import Array
+from inkpad.style.habits import Habits
+from inkpad.style.style import Style
+from inkpad.synthesis.choosing import runs_on
+from inkpad.synthesis.joining import Spacing
+from inkpad.synthesis.spelled import Spelled
+from inkpad.text.alphabet import CAPITALS, LETTERS, STOPS
+
+# Lengths are in x-heights.
+LEAST_GAP = 0.15  # About as much as a pen is wide.
+CLEAR_GAP = 0.4  # After an I, which would make a K or an H with an l that stood close.
+WIDEST_OWN = 0.45  # How far a glyph's own gap may lie beyond the usual, or a word would fall in two.
+GAP_SHARE = 0.6  # Part of the measured spread of gaps is only the shapes of the letters beside them.
+OWN_SHARE = 0.4  # Of how far each glyph's own gap lay from the usual, kept beside a new neighbour.
+RUN_JITTER = 0.4  # Of the spread of gaps, left within a run.
+SWAY = np.array([0.055, 0.045, 0.045, 0.035], np.float32)  # Spreads of a letter's width, height, lean and rise.
+
+
+def space(style: Style, text: Spelled, chosen: Array, noise: Array, uneven: float, spread: float) -> Spacing:
+    """Runs keep their own gaps, and stops hug their words as closely as the writer's do."""
+    habits, own, token = style.habits, style.templates, text.tokens[:, 1]
+    in_run, usual = runs_on(style, chosen, text.tokens), np.where(STOPS[token], habits.stop_gap, habits.letter_gap)
+    before, after = (
+        np.minimum(np.nan_to_num(gap - usual), WIDEST_OWN)
+        for gap in (own.gap_before[chosen], np.roll(own.gap_after[chosen], 1))
+    )
+    chance = GAP_SHARE * habits.letter_gap_spread * noise
+    gaps = usual + uneven * np.where(in_run, before + RUN_JITTER * chance, OWN_SHARE * (before + after) + chance)
+    # A tail that joins nothing is room enough, and more would split the word.
+    gaps[(own.joined_in[chosen] | np.roll(own.joined_out[chosen], 1)) & ~STOPS[token]] = LEAST_GAP
+    gaps = np.maximum(gaps + spread, np.where(np.roll(text.ambiguous, 1) & ~text.first, CLEAR_GAP, LEAST_GAP))
+    after_letter = LETTERS[text.tokens[:, 0]]
+    exact = in_run | after_letter & (STOPS[token] | CAPITALS[token] & habits.in_capitals)
+    tight = [index for index, part in text.parts.items() if part.tight]
+    gaps[tight], exact[tight] = 0, True
+    return Spacing(gaps, exact, habits.join_room, spread)
+
+
+def sway(letters: Shapes, text: Spelled, habits: Habits, uneven: float) -> None:
+    """Vary each letter's size, lean and height in place, so that a glyph's next use is no copy of its last."""
+    wider, taller, lean, rise = (uneven * SWAY * seeding.bell(seeding.derive(text.keys, 7), len(SWAY))).T[..., None]
+    size, (x, y) = np.where(text.initial, habits.initial_size, 1)[:, None], np.moveaxis(letters.points, -1, 0)
+    x[:], y[:] = size * (x * (1 + wider) + lean * (y - 0.5)), size * y * (1 + taller) + rise
