@@ -17,7 +17,7 @@ from inkpad.runtime.models import Models
 from inkpad.style.learning import learn_style, read_sample
 from inkpad.style.style import Style
 
-STYLE_VERSION = 4  # Raise it when a change to the code makes stored styles stale.
+STYLE_VERSION = 5  # Raise it when a change to the code makes stored styles stale.
 MOST_LETTERS = 50_000  # In one hand: some thirty pages.
 LEAST_STROKE_POINTS = 5  # Shorter strokes are alike by chance.
 
