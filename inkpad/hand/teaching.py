@@ -16,7 +16,7 @@ from inkpad.ink.ink import Array, Guides, Ink, Sample
 from inkpad.ink.reading import read_samples
 from inkpad.storage.files import PathLike
 from inkpad.style.character_matrix import estimate_matrix
-from inkpad.style.learning import MOST_OWN
+from inkpad.style.learning import MOST_TAUGHT
 from inkpad.style.style import Style
 from inkpad.text import spelling
 
@@ -51,8 +51,8 @@ def teach(
     """Add 1 to 5 samples of one character as a session. A sample without guides is sized by what character it is."""
     character = check_character(character)
     given = [own for source in samples for own in samples_of(character, source)]
-    if not 1 <= len(given) <= MOST_OWN:
-        raise InkError(f"a character is taught from 1 to {MOST_OWN} samples, and there are {len(given)}")
+    if not 1 <= len(given) <= MOST_TAUGHT:
+        raise InkError(f"a character is taught from 1 to {MOST_TAUGHT} samples, and there are {len(given)}")
     learner, lessons = Learner(hand.models), []
     for number, sample in enumerate(given, 1):
         lessons.append(

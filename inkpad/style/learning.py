@@ -17,7 +17,7 @@ from inkpad.ink.ink import Array, Sample
 from inkpad.runtime.models import Models
 from inkpad.style.flaws import mended
 from inkpad.style.habits import Habits, measure_habits
-from inkpad.style.keeping import MOST_OWN, keep_glyphs
+from inkpad.style.keeping import keep_glyphs
 from inkpad.style.portrait import portray
 from inkpad.style.quality import judge_glyphs
 from inkpad.style.stand_ins import common_forms, stand_ins
@@ -26,6 +26,7 @@ from inkpad.text import alphabet
 from inkpad.text.marks import MARKS
 
 SLANT_SETTLES, MOST_PORTRAYED = 150, 500  # Letters. With many, their downstrokes alone give the slant.
+MOST_TAUGHT = 5  # Drawings kept of each taught character and accent.
 INITIAL_TOLERANCE = 1.12  # In a hand of capitals, one that is taller than this times the usual began a name.
 
 
@@ -87,11 +88,11 @@ def _correct_slant(writing: Writing, sure: Array, models: Models) -> Writing:
 
 
 def _latest(drawings: Sequence[Strokes]) -> list[Strokes]:
-    """The last MOST_OWN of each character."""
+    """The last MOST_TAUGHT of each character."""
     by_code: dict[int, list[Strokes]] = {}
     for drawing in drawings:
         by_code.setdefault(int(drawing.code[0]), []).append(drawing)
-    return [drawing for own in by_code.values() for drawing in own[-MOST_OWN:]]
+    return [drawing for own in by_code.values() for drawing in own[-MOST_TAUGHT:]]
 
 
 def _latest_taught(rows: Sequence[AlignedRow]) -> list[TaughtRow]:
