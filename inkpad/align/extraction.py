@@ -27,6 +27,7 @@ LEAST_PAPER_CONFIDENCE = -2.4  # So do cuts from a picture, but by less: their s
 SLANT_LETTERS = 10  # A row needs this many letters before its own slant counts as much as the writer's.
 LETTER_CHANNEL = "LETTER"  # Each point's index among the text's non-space characters, or -1.
 DOUBT_CHANNEL = "DOUBT"  # On ink from paper: minus the log probability that the picture shows each point's letter.
+UNREAD = 10.0  # A doubt this great means that the letter's label is only a guess. It is never written.
 
 # Frame features to (log probabilities, log prior).
 Scorer = Callable[[Array], Sequence[Array]]

@@ -6,6 +6,7 @@ while a bad cut is like nothing else of theirs, and spoils the letter on its oth
 
 import numpy as np
 
+from inkpad.align.extraction import UNREAD
 from inkpad.glyphs.appearance import ink_per_step, likeness, picture
 from inkpad.glyphs.codec import BATCH, Allographs, Glyphs, Shapes
 from inkpad.ink.ink import Array
@@ -39,7 +40,7 @@ def judge_glyphs(glyphs: Glyphs, doubt: Array, allographs: Allographs, models: M
     recurring, rivalled = _kinship(pictures, glyphs.token)
     reading *= 1 - RECURRING_SHARE * recurring
     faults = _oddness(glyphs, allographs) + RIVAL_COST * rivalled
-    faults += FLAW_COST * flawed(glyphs) + BROKEN_COST * broken(glyphs)
+    faults += FLAW_COST * flawed(glyphs) + BROKEN_COST * (broken(glyphs) | (doubt >= UNREAD))
     vouched = _between_whole(glyphs, reading - faults > WHOLE_NEIGHBOUR) & _full_grown(glyphs, allographs)
     return reading * (1 - vouched * np.take(VOUCHED_SHARES, LOWER_CASE[glyphs.token])) - faults
 

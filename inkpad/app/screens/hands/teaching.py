@@ -14,7 +14,7 @@ from inkpad.app.shell import App, Screen
 from inkpad.hand.hand import Hand
 from inkpad.hand.teaching import check_character, teach
 from inkpad.ink.ink import Sample
-from inkpad.style.learning import MOST_OWN
+from inkpad.style.learning import MOST_TAUGHT
 
 # The app's font lacks most signs, so they go by name.
 SIGNS = {"☺": "Smiley", "☹": "Sad face", "♡": "Heart", "☆": "Star", "☀": "Sun", "✿": "Flower", "♪": "Note", "✓": "Tick"}
@@ -79,15 +79,17 @@ class TeachScreen(InkScreen):
         if area.height < 44:
             return
         if not self.samples:
-            words = f"One is enough. Up to {MOST_OWN} give it more variety. The faint line is the height of a small x."
+            words = (
+                f"One is enough. Up to {MOST_TAUGHT} give it more variety. The faint line is the height of a small x."
+            )
             ui.label(area.inset(MARGIN, 0), words, BODY - 2, quiet=True)
             return
         yours, ours = area.columns(1, 2)
-        for box, caption in ((yours, f"You wrote ({len(self.samples)} of {MOST_OWN})"), (ours, "inkpad writes")):
+        for box, caption in ((yours, f"You wrote ({len(self.samples)} of {MOST_TAUGHT})"), (ours, "inkpad writes")):
             ui.panel(box, ui.theme.paper)
             if box.height > 80:
                 ui.text(box.cut_top(36, 0).inset(MARGIN, 0), caption, SMALL, ON_PAPER)
-        for cell, sample in zip(yours.inset(GAP, 6).columns(*[1] * MOST_OWN), self.samples, strict=False):
+        for cell, sample in zip(yours.inset(GAP, 6).columns(*[1] * MOST_TAUGHT), self.samples, strict=False):
             handwriting.show_sample(ui, cell, sample)
         example = f"{self.character} with love {' '.join(self.character * 3)}"
         ui.hand_sample(ours.inset(MARGIN, 6), self.app.hand, example, since=self.shown_at)
@@ -103,9 +105,9 @@ class TeachScreen(InkScreen):
     def _kept(self, sample: Sample) -> None:
         self.samples.append(sample)
         self.paper, self.shown_at = WritingBox(1, PAPER_X_HEIGHTS), time.monotonic()
-        if len(self.samples) == MOST_OWN:
+        if len(self.samples) == MOST_TAUGHT:
             self.app.back()
-            self.app.say(f"That is {MOST_OWN} samples, which is plenty. Your hand can now write it.")
+            self.app.say(f"That is {MOST_TAUGHT} samples, which is plenty. Your hand can now write it.")
 
 
 def teach_character(app: App) -> None:
