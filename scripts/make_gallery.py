@@ -66,7 +66,7 @@ def save(picture: Image.Image, name: str) -> None:
 def pens() -> None:
     picture, colours = textured(1400, 640, 11), ("#1f3a93", "#1b2a57", "#8f2433", "#3a3a3e")
     for row, (name, hand, colour) in enumerate(
-        zip(PENS, ("mixed", "cursive", "round", "casual"), colours, strict=True)
+        zip(PENS, ("mixed", "cursive", "round", "casual"), colours, strict=False)
     ):
         page = Page("none", margin_mm=1, pen=name, colour=colour)
         [sheet] = Hand.load(f"demo-{hand}").write(f"{PENS[name].label}, with all my love", page, seed=2).printed

@@ -4,7 +4,7 @@ import io
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -48,7 +48,7 @@ def font(face: Typeface, page: Page, dynamics: Dynamics) -> bytes:
         base = _name(text) if len(text) == 1 else f"phrase{index}"
         turns[text] = [base + f".alt{turn}" * bool(turn) for turn in range(len(drawings))]
         for name, drawing in zip(turns[text], drawings, strict=True):
-            track = pen_track(Ink(drawing.ink.xy * page.size_mm, drawing.ink.ends), page, dynamics)
+            track = pen_track(replace(drawing.ink, xy=drawing.ink.xy * page.size_mm), page, dynamics)
             polygons = [polygon * [X_HEIGHT, -X_HEIGHT] / page.size_mm for polygon in silhouette(track)]
             glyphs[name], advances[name] = _glyph(polygons), drawing.advance
 

@@ -153,7 +153,7 @@ def _drawing(sheet: Printed, dynamics: Dynamics) -> Iterator[str]:
         for track in block_tracks(block, dynamics):
             origin = track.xy.mean(0).round(2)
             yield f"q {_transform(step, 0, 0, step, *origin)}"
-            for rgb, xy, ends in outlines(track, block.page.rgb, crowding):
+            for rgb, xy, ends in outlines(track, crowding):
                 steps = np.rint((xy - origin) / step).astype(np.int64)
                 yield f"{_colour(rgb)} rg {path_text(steps, ends, '%d %d m ', '%d %d l ')}f"
             yield "Q"

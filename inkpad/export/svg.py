@@ -58,7 +58,7 @@ def _looks(sheet: Printed, dynamics: Dynamics) -> Iterator[str]:
         step = block.page.pen_width_mm / STEPS_PER_PEN
         yield f'<g transform="scale({step:.9f})">'
         for track in block_tracks(block, dynamics):
-            for rgb, xy, ends in outlines(track, block.page.rgb):
+            for rgb, xy, ends in outlines(track):
                 moves = np.diff(np.rint(xy / step).astype(np.int64), axis=0, prepend=0)
                 yield f'<path fill="#{bytes(rgb).hex()}" d="{path_text(moves, ends, "m%d %d", " %d %d")}"/>'
         yield "</g>"

@@ -11,8 +11,8 @@ from inkpad.align.taught import is_taught
 from inkpad.align.tremor import find_tremor, steady
 from inkpad.errors import HandError, InkError
 from inkpad.hand.record import Record, Session
-from inkpad.ink.dynamics import fit_dynamics
-from inkpad.ink.ink import Ink, Sample
+from inkpad.ink.ink import Array, Ink, Sample
+from inkpad.render.own_pen import PenStudy
 from inkpad.runtime.models import Models
 from inkpad.style.learning import learn_style, read_sample
 from inkpad.style.style import Style
@@ -48,11 +48,14 @@ class Learner:
     def __init__(self, models: Models) -> None:
         self.models = models
         self._steadied: dict[Ink, Ink] = {}
+        self._pens, self._inkings = PenStudy(), dict[Ink, dict[str, Array]]()
         self._read: dict[Sample, list[AlignedRow] | str] = {}
 
     def listen(self, samples: Sequence[Sample]) -> None:
         """Look for tremor in the samples of one sitting. It shows better in all of them than in each alone."""
-        if inks := [sample.ink for sample in samples if sample.ink not in self._steadied]:
+        new = [sample for sample in samples if sample.ink not in self._steadied]
+        if inks := [sample.ink for sample in new]:
+            self._inkings.update(zip(inks, self._pens.inkings(new), strict=True))
             tremor = find_tremor(inks, self.models)
             self._steadied.update(zip(inks, steady(inks, tremor, self.models) if tremor else inks, strict=True))
 
@@ -60,7 +63,7 @@ class Learner:
         """The sample's rows with any tremor taken out, or why it has none."""
         if sample not in self._read:
             self.listen([sample])
-            self._read[sample] = self._cut(replace(sample, ink=self._steadied[sample.ink]))
+            self._read[sample] = self._cut(sample, self._steadied[sample.ink])
         return self._read[sample]
 
     def read_sitting(self, samples: Sequence[Sample], keep_tremor: bool = False) -> list[list[AlignedRow] | str]:
@@ -73,11 +76,12 @@ class Learner:
         if isinstance(rows, str) or self._steadied[ink] is ink:
             return rows
         channels = {**ink.channels, LETTER_CHANNEL: label_points(ink, rows)}
-        return self._cut(replace(sample, ink=replace(ink, channels=channels)))
+        return self._cut(sample, replace(ink, channels=channels))
 
-    def _cut(self, sample: Sample) -> list[AlignedRow] | str:
+    def _cut(self, sample: Sample, ink: Ink) -> list[AlignedRow] | str:
+        inked = replace(ink, channels={**ink.channels, **self._inkings[sample.ink]})
         try:
-            return read_sample(sample, len(self._read), self.models)
+            return read_sample(replace(sample, ink=inked), len(self._read), self.models)
         except InkError as error:
             return str(error)
 
@@ -94,8 +98,8 @@ class Learner:
         rows = [row for own in read if not isinstance(own, str) for row in own]
         if not rows:
             raise HandError("the hand would have no usable ink")
-        inks = (sample.ink for session in sessions if not session.excluded for sample in session.samples)
-        return replace(learn_style(rows, self.models), dynamics=fit_dynamics(inks))
+        samples = [sample for session in sessions if not session.excluded for sample in session.samples]
+        return replace(learn_style(rows, self.models), dynamics=self._pens.dynamics(samples))
 
     def with_style(self, record: Record) -> Record:
         if record.style:

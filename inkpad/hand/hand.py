@@ -20,6 +20,7 @@ from inkpad.hand.store import SUFFIX, Store, check_name, is_demo
 from inkpad.ink.dynamics import Dynamics
 from inkpad.ink.ink import Sample
 from inkpad.page.composing import compose
+from inkpad.page.pens import own_ink
 from inkpad.page.phrases import Phrase, phrases_of
 from inkpad.page.settings import Page
 from inkpad.page.writer import DEFAULT_NEATNESS, Writer
@@ -43,7 +44,6 @@ SPECIMEN = (
 )
 SEED_RANGE = 1_000_000
 MOST_PHRASES, MOST_PHRASE_POINTS = 200, 50_000
-PEN_PER_X_HEIGHT = (0.08, 0.22)  # A pen from paper is kept within this, so that small writing does not clot.
 
 
 @dataclass(frozen=True)
@@ -163,13 +163,8 @@ class Hand:
         return "".join(character for character in CHARACTERS if character not in seen)
 
     def page(self, **settings: Any) -> Page:
-        """A page with these settings. A hand from paper fills in its own ink colour and pen width."""
-        if not (clippings := [sample.clipping for sample in self.samples if sample.clipping]):
-            return Page(**settings)
-        # One real ink, not a mean of several.
-        usual = sorted(clippings, key=lambda clipping: clipping.colour)[len(clippings) // 2]
-        pen_mm = np.clip(usual.pen_mm, *np.multiply(PEN_PER_X_HEIGHT, settings.get("size_mm", Page.size_mm)))
-        own: dict[str, Any] = {"colour": usual.colour, "pen_mm": float(pen_mm)}
+        """A page with these settings. A hand from paper fills in its own pen and ink."""
+        own = own_ink(self.dynamics.pen, self.style.habits.x_height_mm, settings.get("size_mm", Page.size_mm))
         return Page(**own | settings)
 
     def writer(self, neatness: float = DEFAULT_NEATNESS) -> Writer:

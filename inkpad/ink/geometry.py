@@ -61,6 +61,16 @@ def resample(xy: Array, stroke: Array, step: float) -> tuple[Array, Array, Array
     return points_at(xy, places), np.repeat(stroke[starts], counts), np.rint(places).astype(np.int64)
 
 
+def in_short_steps(points: Array, stroke: Array, longest: Array | float) -> tuple[Array, Array]:
+    """With no point repeated, and none further than `longest` from the one before; and each stroke's end."""
+    starts, ends = runs(stroke)
+    parts = np.ceil(step_lengths(points, stroke) / longest - 1e-5).astype(np.int64)
+    parts[starts] = 1
+    point = np.repeat(np.arange(len(points)), parts)
+    short = 1 - (positions_within(parts) + 1) / parts[point]
+    return points[point] + short[:, None] * (points[point - 1] - points[point]), np.cumsum(parts)[ends - 1]
+
+
 def smooth(xy: Array, stroke: Array, furthest: float) -> Array:
     """Average each point with its neighbours, moving it at most `furthest`, so that sparse curves keep their size."""
     pull = (0.25 * (xy[:-2] + xy[2:]) - 0.5 * xy[1:-1]) * (stroke[2:] == stroke[:-2])[:, None]

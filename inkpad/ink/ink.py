@@ -16,6 +16,7 @@ FARTHEST_MM = 1e7  # Far beyond any tablet, even in raw device units.
 WIDTH, TONE = "WIDTH", "TONE"  # Logs of how much broader and darker the line is than `Dynamics` expects.
 COLOUR = "COLOUR"  # A second ink, as `page.pens.colour_code` gives it.
 LOOKS = (WIDTH, TONE, COLOUR)
+LUMA = np.array([0.299, 0.587, 0.114], np.float32)  # How light red, green and blue look.
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +76,11 @@ class Ink:
     def inking(self) -> Array:
         """(points, 2) `WIDTH` and `TONE`."""
         return np.column_stack([self.channel(WIDTH), self.channel(TONE)])
+
+    def only(self, strokes: Array) -> "Ink":
+        """The strokes for which (strokes,) is true."""
+        kept, channels = strokes[self.stroke_of_point], self.channels.items()
+        return Ink(self.xy[kept], np.cumsum(kept)[self.ends[strokes] - 1], {name: own[kept] for name, own in channels})
 
     def cut(self, start: int, stop: int) -> "Ink":
         """Points `start` up to `stop`, with the pen lifts between them."""

@@ -9,8 +9,7 @@ from PIL import Image
 
 from inkpad.errors import SettingError
 from inkpad.ink.dynamics import Dynamics
-from inkpad.ink.ink import Ink
-from inkpad.page.pens import PENS
+from inkpad.ink.ink import COLOUR, Ink
 from inkpad.page.printed import Art, Printed, Rule
 from inkpad.page.settings import UNITS_MM, Page
 from inkpad.render.dabs import Cover, cover, covers
@@ -20,14 +19,15 @@ from inkpad.render.tracks import block_tracks, pen_track
 MOST_PIXELS = 150_000_000  # A4 at 1200 dpi.
 PNG_EFFORT = 3  # Grain barely compresses, so more only takes longer.
 
-Drawn = dict[Hashable, list[Cover]]
+Coloured = tuple[str, Cover]
+Drawn = dict[Hashable, list[Coloured]]
 
 
 def ink_cover(ink: Ink, page: Page, pixels_per_mm: float, dynamics: Dynamics | None = None) -> Cover:
     """The ink as an "L" mask in the page's pen, and the (left, top) in pixels at which it goes."""
     if not len(ink.xy):
         return Image.new("L", (1, 1)), (0, 0)
-    return cover(pen_track(ink, page, dynamics), PENS[page.pen], pixels_per_mm)
+    return cover(pen_track(ink, page, dynamics), pixels_per_mm)
 
 
 def draw(
@@ -42,7 +42,8 @@ def draw(
     if width * height > MOST_PIXELS:
         raise SettingError(f"{width} x {height} pixels is over the limit of {MOST_PIXELS:,} a page; lower the dpi")
     inks, pictures = {block.page.rgb for block in sheet.blocks}, sheet.pictures
-    plain = backdrop == "white" and len(inks) == 1 and not pictures and not sheet.rules
+    second_ink = any(line.ink.channel(COLOUR).any() for line in sheet.lines)
+    plain = backdrop == "white" and len(inks) == 1 and not second_ink and not pictures and not sheet.rules
     if backdrop == "textured":
         image = textured(width, height, scale)
     elif backdrop == "transparent":
@@ -57,12 +58,21 @@ def draw(
     for block in sheet.blocks:
         for line in block.lines:
             tracks = block_tracks(replace(block, lines=(line,)), dynamics)
-            parts: Iterable[Cover] = (part for track in tracks for part in covers(track, PENS[block.page.pen], scale))
+            parts: Iterable[Coloured] = (
+                (f"#{bytes(own.rgb).hex()}", part) for own in tracks for part in covers(own, scale)
+            )
             if drawn is not None:
-                key = (line.ink.xy.tobytes(), block.page, block.place, dynamics, scale)
+                key = (
+                    line.ink.xy.tobytes(),
+                    line.ink.channel(COLOUR).tobytes(),
+                    block.page,
+                    block.place,
+                    dynamics,
+                    scale,
+                )
                 parts = drawn_now[key] = earlier.get(key) or list(parts)
-            for part in parts:
-                _paint(image, 255 if plain else block.page.hex_colour, *part)
+            for colour, part in parts:
+                _paint(image, 255 if plain else colour, *part)
     if drawn is not None:
         drawn.clear()
         drawn.update(drawn_now)

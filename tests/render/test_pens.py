@@ -15,6 +15,7 @@ from inkpad.ink.ink import Clipping
 from inkpad.page.pens import PENS
 from inkpad.page.sheets import Pasted
 from inkpad.render.outlines import outlines
+from inkpad.render.overlaps import with_overlaps
 from inkpad.render.raster import draw, ink_cover
 from inkpad.render.tracks import pen_track
 
@@ -40,13 +41,14 @@ def winding(polygons, ends, at):
 @given(scribbles, st.sampled_from(list(PENS)), st.sampled_from([2.5, 6.0]))
 def test_outlines_have_no_holes_and_no_spikes(ink, pen, size):
     track = pen_track(ink, Page(pen=pen, size_mm=size), None)
-    tones = list(outlines(track, (0, 0, 0)))
+    tones = list(outlines(track))
     inside = np.concatenate(
         [track.xy + 0.55 * track.radius[:, None] * way for way in ([1, 0.1], [-0.3, 1], [-1, -0.2])]
     )
     assert np.any([winding(xy, ends, inside) != 0 for _, xy, ends in tones], axis=0).all()
     corners = np.concatenate([xy for _, xy, _ in tones])
-    assert (np.linalg.norm(corners[:, None] - track.xy, axis=2) / track.radius).min(1).max() < 1.25
+    fine = with_overlaps(track)
+    assert (np.linalg.norm(corners[:, None] - fine.xy, axis=2) / fine.radius).min(1).max() < 1.25
 
 
 @given(scribbles, st.sampled_from([1.0, 4.0, 12.0, 90.0]))

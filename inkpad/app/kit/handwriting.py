@@ -2,6 +2,7 @@
 
 import io
 import math
+from dataclasses import replace
 
 import pygame
 from PIL import Image
@@ -15,6 +16,7 @@ from inkpad.ink.ink import Clipping, Ink, Sample
 from inkpad.page.phrases import guides_of
 from inkpad.page.settings import Page
 from inkpad.render.raster import ink_cover
+from inkpad.render.tracks import by_colour
 
 Sprite = tuple[pygame.Surface, tuple[int, int]]  # And its top left, in pixels from the ink's origin.
 POINTS_PER_S = 900  # How fast a line writes itself.
@@ -22,8 +24,15 @@ USUAL_X_HEIGHT = 22
 
 
 def ink_sprite(ink: Ink, page: Page, pixels_per_mm: float, dynamics: Dynamics | None = None) -> Sprite:
-    mask, corner = ink_cover(ink, page, pixels_per_mm, dynamics)
-    return tinted(mask, page.hex_colour), corner
+    parts = [(*ink_cover(own, inked, pixels_per_mm, dynamics), inked) for own, inked in by_colour(ink, page)]
+    sprites = [(tinted(mask, inked.hex_colour), corner) for mask, corner, inked in parts]
+    if len(sprites) == 1:
+        return sprites[0]
+    first, *others = (picture.get_rect(topleft=corner) for picture, corner in sprites)
+    whole = first.unionall(others)
+    together = pygame.Surface(whole.size, pygame.SRCALPHA)
+    together.blits([(picture, (left - whole.left, top - whole.top)) for picture, (left, top) in sprites])
+    return together, whole.topleft
 
 
 def clipping_sprite(clipping: Clipping, scale: float) -> Sprite:
@@ -53,7 +62,7 @@ def show_ink(
     page = Page("none", colour=colour or canvas.theme.pen)
 
     def normalised() -> Ink:
-        return Ink((ink.xy - ink.xy.min(0)) * (page.size_mm / x_height_mm), ink.ends)
+        return replace(ink, xy=(ink.xy - ink.xy.min(0)) * (page.size_mm / x_height_mm))
 
     own = canvas.cached(("normalised", ink, x_height_mm), normalised)
     width, height = (own.xy.max(0) + page.pen_width_mm).tolist()
