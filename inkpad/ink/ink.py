@@ -1,6 +1,6 @@
 """The one type that carries handwriting from pen to paper."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -81,6 +81,10 @@ class Ink:
         """The strokes for which (strokes,) is true."""
         kept, channels = strokes[self.stroke_of_point], self.channels.items()
         return Ink(self.xy[kept], np.cumsum(kept)[self.ends[strokes] - 1], {name: own[kept] for name, own in channels})
+
+    def pick(self, strokes: Iterable[int]) -> "Ink":
+        """These strokes, in this order."""
+        return Ink.join([self.cut(self.ends[number - 1] if number else 0, self.ends[number]) for number in strokes])
 
     def cut(self, start: int, stop: int) -> "Ink":
         """Points `start` up to `stop`, with the pen lifts between them."""

@@ -1,10 +1,9 @@
 """Reads W3C InkML, with or without its namespace."""
 
 from dataclasses import dataclass
-from xml.etree.ElementTree import Element, ParseError
+from xml.etree.ElementTree import Element
 
 import numpy as np
-from defusedxml import DefusedXmlException, ElementTree
 
 from inkpad.errors import InkError
 from inkpad.ink.ink import Ink, Sample
@@ -17,7 +16,7 @@ LABEL_TYPES = ("truth", "transcription", "label", "text")
 HEADINGS = ("Segmentation", "From ITF", "Closest Strk")  # CROHME-style tools label the outer group so.
 INK_TAGS = ("trace", "traceGroup", "traceView")
 MOST_STEPS = 1_000_000  # References can multiply without end; no real file comes near this.
-DEEPEST, MOST_CHANNELS = 50, 64
+MOST_CHANNELS = 64
 XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 
 # What an element selects: a run of one stroke's points, or a list of selections.
@@ -31,20 +30,7 @@ class _Format:
     intermittent: int = 0
 
 
-def parse_inkml(text: str) -> list[Sample]:
-    try:
-        root = ElementTree.fromstring(text.lstrip())
-    except DefusedXmlException:
-        raise InkError("it declares XML entities, which are unsafe to expand and which ink never needs") from None
-    except ParseError as error:
-        raise InkError(f"its XML is broken ({error})") from None
-    level = [root]
-    for _ in range(DEEPEST):
-        for element in level:
-            element.tag = element.tag.rpartition("}")[2]
-        level = [child for element in level for child in element]
-    if level:
-        raise InkError("its elements nest too deeply")
+def read_inkml(root: Element) -> list[Sample]:
     if root.tag != "ink":
         raise InkError(f"it is XML, but not InkML: it starts with <{root.tag[:40]}>, not <ink>")
     try:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from inkpad.ink.erasing import without_erased
 from inkpad.ink.ink import Ink
 
 CHANNELS = ("T", "F", "OTX", "OTY")
@@ -42,14 +43,12 @@ class Surface:
 
 
 def ink_of(samples: Iterable[PenSample]) -> Ink:
-    """The pen's strokes, without the eraser's. `T` counts from the first point; unmeasured channels are left out."""
-    ink = Ink.from_strokes(
-        [
-            [(s.x_mm, s.y_mm, s.time_ms, s.pressure, s.tilt_x_deg, s.tilt_y_deg) for s in stroke]
-            for inked, stroke in itertools.groupby(samples, lambda s: s.down and not s.eraser)
-            if inked
-        ],
-        CHANNELS,
+    """The strokes that were not erased. `T` counts from the first point; unmeasured channels are left out."""
+    passes = (
+        (np.array([(s.x_mm, s.y_mm, s.time_ms, s.pressure, s.tilt_x_deg, s.tilt_y_deg) for s in stroke]), erasing)
+        for (down, erasing), stroke in itertools.groupby(samples, lambda s: (s.down, s.eraser))
+        if down
     )
+    ink = Ink.from_strokes(without_erased(passes), CHANNELS)
     measured = {name: values for name, values in ink.channels.items() if np.isfinite(values).all()}
     return Ink(ink.xy, ink.ends, {**measured, "T": ink.channels["T"] - ink.channels["T"][:1]})

@@ -8,7 +8,7 @@ import numpy as np
 
 from inkpad.errors import InkError
 from inkpad.ink.ink import Array, Ink, Sample
-from inkpad.ink.reading import SUFFIXES, read_samples
+from inkpad.ink.reading import LABELLED_SUFFIXES, read_samples
 
 PACKED_STEP_MM = 0.02
 
@@ -31,7 +31,7 @@ def read_corpus(path: Path) -> list[Record]:
 
 def _read_folder(folder: Path) -> list[Record]:
     """A subfolder is one writer; so is each file that lies in the folder itself."""
-    files = sorted(file for file in folder.rglob("*") if file.suffix.lower() in SUFFIXES)
+    files = sorted(file for file in folder.rglob("*") if file.suffix.lower() in LABELLED_SUFFIXES)
     return [Record(file.relative_to(folder).parts[0], sample) for file in files for sample in read_samples(file)]
 
 

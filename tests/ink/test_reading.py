@@ -7,8 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from inkpad import FileError, InkError
-from inkpad.ink.inkml import parse_inkml
+from inkpad.ink.inkml import read_inkml
 from inkpad.ink.inkml_values import decode_trace
+from inkpad.ink.markup import parse_xml
 from inkpad.ink.reading import MOST_BYTES, read_samples
 from inkpad.ink.unipen import parse_unipen
 
@@ -42,7 +43,7 @@ def strokes(sample):
 
 
 def inkml(body):
-    return parse_inkml(f'<ink xmlns="http://www.w3.org/2003/InkML">{body}</ink>')
+    return read_inkml(parse_xml(f'<ink xmlns="http://www.w3.org/2003/InkML">{body}</ink>'))
 
 
 def truth(text):
