@@ -6,15 +6,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from inkpad.align.extraction import Scorer
+from inkpad.align.extraction import Scorer, cut_sample
 from inkpad.align.spotting import Spotted, Spotter
 from inkpad.errors import InkError
 from inkpad.ink.ink import Array, Ink, Sample
 from inkpad.text import alphabet, spelling
 
-# Gains are `Spotted.gain`.
-LEAST_RUN_GAIN = 25.0  # A drawing can pass for a short word.
-LEAST_GAIN_PER_FRAME = 0.7  # Of a run of words. Other words, forced on the ink, gain less.
+LEAST_RUN_GAIN = 25.0  # Of `Spotted.gain`. A drawing can pass for a short word.
+# A run of fewer words may fit by chance, so it needs these confidences: on average, and in its worst letter.
+SURE_WORDS, PLAIN_MEAN, PLAIN_LETTER = 3, -1.3, -5.0
+LEAST_SHARE = 0.3  # With no run that long, the share of the transcript that shows it to be this page's.
 WINDOW_WORDS = 150  # Of a long transcript, a row is compared with only this many words.
 
 
@@ -61,9 +62,14 @@ def label_rows(rows: Sequence[Ink], text: str, score: Scorer) -> list[Sample]:
             first, runs = spot(row)
         for run in runs:
             own = slice(first + run[0].word, first + run[-1].word + 1)
-            taken[own] = True
             strokes = np.sort(np.concatenate([word.strokes for word in run]))
-            samples[own.start] = Sample(" ".join(transcript.words[own]), row.pick(strokes))
+            sample = Sample(" ".join(transcript.words[own]), row.pick(strokes))
+            if len(run) >= SURE_WORDS or _reads_plainly(sample, score):
+                taken[own], samples[own.start] = True, sample
+    if all(len(sample.text.split()) < SURE_WORDS for sample in samples.values()) and (
+        taken.sum() < LEAST_SHARE * len(taken)
+    ):
+        return []
     return [samples[start] for start in sorted(samples)]
 
 
@@ -76,9 +82,15 @@ def _sure_runs(words: Sequence[Spotted]) -> Iterator[list[Spotted]]:
     for run in runs:
         # A word that runs into ink with no label has lost a letter to it, or gained one.
         run = run[not run[0].apart[0] : len(run) - (not run[-1].apart[1])]
-        gain, frames = sum(word.gain for word in run), sum(word.frames for word in run)
-        if gain > max(LEAST_RUN_GAIN, LEAST_GAIN_PER_FRAME * frames):
+        if sum(word.gain for word in run) > LEAST_RUN_GAIN:
             yield run
+
+
+def _reads_plainly(sample: Sample, score: Scorer) -> bool:
+    with contextlib.suppress(InkError):
+        confidence = np.concatenate([row.glyphs.confidence for row in cut_sample(sample, 0, score)])
+        return bool(confidence.mean() > PLAIN_MEAN and confidence.min() > PLAIN_LETTER)
+    return False
 
 
 def _pairs(tokens: Array) -> Array:

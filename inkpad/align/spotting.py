@@ -27,7 +27,6 @@ class Spotted:
     word: int  # Its place in the transcript.
     strokes: Array  # Numbers in the row.
     gain: float
-    frames: int
     apart: tuple[bool, bool]  # Whether a gap parts it from the ink before it, and from the ink after.
     follows: bool  # Nothing lies between it and the word spotted before it.
 
@@ -93,6 +92,6 @@ class Spotter:
             earlier, back, earlier_stop = (column[word].item() for column in entries[start])
             strokes = np.flatnonzero(np.isin(self._host, self._stroke[start:stop]))
             apart, follows = (self._cuts[start] > 0, self._cuts[stop] > 0), back == 1 and earlier_stop == start
-            found.append(Spotted(word, strokes, score - earlier, stop - start, apart, follows))
+            found.append(Spotted(word, strokes, score - earlier, apart, follows))
             word, stop, going = word - back, earlier_stop, back > 0
         return found[::-1]

@@ -126,7 +126,7 @@ DOUBLING = "".join(
         ("", "empty"),
         ("Dear diary", "neither InkML nor UNIPEN"),
         ("<ink><trace>1 2", "XML is broken"),
-        ("<svg/>", "not InkML"),
+        ("<html/>", "not InkML"),
         ("<ink/>", "no strokes"),
         ('<!DOCTYPE ink [<!ENTITY a "b">]><ink>&a;</ink>', "entities"),
         ('<!DOCTYPE ink [<!ENTITY a SYSTEM "other.txt">]><ink>&a;</ink>', "entities"),

@@ -1,6 +1,5 @@
 """What becomes of a file that is chosen, or dropped on the window."""
 
-from functools import partial
 from pathlib import Path
 
 from inkpad.app.screens.cards import stationery
@@ -18,8 +17,8 @@ def open_file(app: App, path: Path) -> None:
     suffix = path.suffix.lower()
     if suffix == store.SUFFIX:
         importing.import_hand(app, path)
-    elif suffix in reading.SUFFIXES:
-        app.work("Reading the ink…", lambda: reading.read_samples(path), partial(importing.label_and_enrol, app))
+    elif suffix in reading.SUFFIXES or reading.is_ink(path):
+        importing.open_ink(app, path)
     elif pictures.is_picture(path):
         from inkpad.app.screens.review import picture
 

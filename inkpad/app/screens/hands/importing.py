@@ -1,17 +1,23 @@
 """Hands from files: an exported hand, or ink to learn from."""
 
+import contextlib
 import re
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from inkpad.app.screens.dialogs import Ask, Question
 from inkpad.app.screens.file_browser import Browser
 from inkpad.app.screens.hands.capture import unless_stranger
 from inkpad.app.shell import App
+from inkpad.errors import InkpadError, UnlabelledError
 from inkpad.hand import store
 from inkpad.hand.hand import Enrolment, Hand
+from inkpad.hand.notes import read_note
 from inkpad.ink import reading
 from inkpad.ink.ink import Sample
+from inkpad.runtime.models import current_models
+from inkpad.scan.pictures import read_transcript
 from inkpad.storage import pictures
 
 _BACKUP_DATE = re.compile(r" \d{4}-\d\d-\d\d(-\d+)?$")
@@ -36,14 +42,27 @@ def import_hand(app: App, path: Path) -> None:
     app.work("Reading the hand…", lambda: Hand.import_file(path, name, store=app.store), done)
 
 
-def label_and_enrol(app: App, samples: list[Sample]) -> None:
-    if all(sample.text.strip() for sample in samples):
-        return enrol(app, samples)
+def open_ink(app: App, path: Path) -> None:
+    """Ink with no labels takes the text file of the same name, if there is one, and else asks what it says."""
+
+    def read() -> list[Sample]:
+        beside = path.with_suffix(".txt")
+        if beside != path and beside.is_file() and not all(sample.text for sample in reading.read_samples(path)):
+            with contextlib.suppress(InkpadError):
+                return read_note(path, read_transcript(beside), current_models())
+        with contextlib.suppress(UnlabelledError):
+            return read_note(path, None, current_models())
+        return []
 
     def answer(text: str) -> None:
-        enrol(app, [Sample(text, samples[0].ink)])
+        app.work("Finding the words…", lambda: read_note(path, text, current_models()), partial(enrol, app))
 
-    app.show(Ask(app, "This ink has no text", "What does it say?", answer, longest=1000, prose=True))
+    def done(samples: list[Sample]) -> None:
+        if samples:
+            return enrol(app, samples)
+        app.show(Ask(app, "This ink has no text", "What does it say?", answer, longest=1000, prose=True))
+
+    app.work("Reading the ink…", read, done)
 
 
 def enrol(app: App, samples: list[Sample], then: Callable[[], object] = lambda: None) -> None:
