@@ -13,8 +13,9 @@ from inkpad.hand.enrolment import Learner
 from inkpad.hand.hand import Hand
 from inkpad.hand.store import Store
 from inkpad.ink.ink import Array, Guides, Ink, Sample
-from inkpad.ink.reading import read_samples
+from inkpad.ink.reading import is_ink, read_samples
 from inkpad.storage.files import PathLike
+from inkpad.storage.pictures import is_picture
 from inkpad.style.character_matrix import estimate_matrix
 from inkpad.style.learning import MOST_TAUGHT
 from inkpad.style.style import Style
@@ -64,9 +65,14 @@ def teach(
 
 
 def samples_of(character: str, source: Sample | PathLike) -> list[Sample]:
-    """A file is one sample, unless it labels several with the character."""
+    """A file is one sample, unless it labels several with the character. A picture is traced."""
     if isinstance(source, Sample):
         return [source]
+    if is_picture(source) and not is_ink(source):
+        from inkpad.scan.characters import trace_character
+        from inkpad.scan.pictures import open_pictures
+
+        return [trace_character(picture) for picture in open_pictures(source)]
     if not (own := [one for one in read_samples(source) if spelling.visible(one.text).strip() in ("", character)]):
         raise InkError(f"{source} is labelled as other text than {spelling.describe(character)}")
     return own

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from inkpad.errors import InkError, UnlabelledError
 from inkpad.ink.ink import Sample
 from inkpad.runtime.models import Models
+from inkpad.scan.forms import read_form
 from inkpad.scan.framing import flatten
 from inkpad.scan.matching import FoundWord, beside_neighbours, likely_part, match_words
 from inkpad.scan.page import ScannedPage, no_writing, read_page
@@ -110,6 +111,8 @@ def _fitted(page: ScannedPage, transcript: str, models: Models) -> tuple[Scanned
 
 
 def _trace_picture(picture: Picture, transcript: str | None, models: Models) -> list[Sample]:
+    if form := read_form(picture, transcript, models):
+        return form
     picture, prompts = square_on(picture)
     page = read_page(picture, models)
     if not (text := prompts or transcript or "").strip():

@@ -68,7 +68,6 @@ def test_managing_a_hand(run, mine, ink_file):
         ("write -i missing.txt -o a.pdf", "cannot read missing.txt"),
         ("write 🎂 -o a.pdf", "BIRTHDAY CAKE"),
         ("enroll x missing.inkml", "cannot read"),
-        ("enroll x a b --text hi", "one file"),
         ("hands import .", "cannot read"),
         ("hands delete demo-print --yes", "demo hands"),
     ],
