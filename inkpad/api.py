@@ -28,6 +28,7 @@ from inkpad.tablet.recorder import record
 from inkpad.workflows.capture.prompts import save_prompt_sheet
 from inkpad.workflows.cards.making import make_card
 from inkpad.workflows.cards.scribe import Scribe
+from inkpad.workflows.datasets import write_dataset
 from inkpad.workflows.diagnostics import check_machine
 from inkpad.workflows.fonts import save_font
 from inkpad.workflows.merge.merging import Plan, edit_job, export_job, list_job, mail_merge, redraw_job
@@ -70,4 +71,5 @@ __all__ = [
     "save_prompt_sheet",
     "teach",
     "use_backend",
+    "write_dataset",
 ]

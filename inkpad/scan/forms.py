@@ -96,7 +96,7 @@ def _guides(letters: Sequence[_Letter], models: Models) -> tuple[float, Array]:
     sizes = (low - high) / np.maximum(top - bottom, 0.5)
     small = plain & (top < 1.3) & (bottom > -0.3)
     x_height = max(float(np.median(sizes[small if small.sum() > 3 else plain if plain.any() else ...])), 1.0)
-    baselines = np.where(plain & (bottom < -0.3) & (top < 1.3), high + top * x_height, low + bottom * x_height)
+    baselines = np.where(plain & (bottom < -0.3), high + top * x_height, low + bottom * x_height)
     return x_height, np.where(tokens == alphabet.OTHER, np.median(baselines), baselines)
 
 

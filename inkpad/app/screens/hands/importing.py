@@ -17,8 +17,8 @@ from inkpad.hand.notes import read_note
 from inkpad.ink import reading
 from inkpad.ink.ink import Sample
 from inkpad.runtime.models import current_models
-from inkpad.scan.pictures import read_transcript
 from inkpad.storage import pictures
+from inkpad.userfiles.documents import read_text
 
 _BACKUP_DATE = re.compile(r" \d{4}-\d\d-\d\d(-\d+)?$")
 
@@ -49,7 +49,7 @@ def open_ink(app: App, path: Path) -> None:
         beside = path.with_suffix(".txt")
         if beside != path and beside.is_file() and not all(sample.text for sample in reading.read_samples(path)):
             with contextlib.suppress(InkpadError):
-                return read_note(path, read_transcript(beside), current_models())
+                return read_note(path, read_text(beside), current_models())
         with contextlib.suppress(UnlabelledError):
             return read_note(path, None, current_models())
         return []

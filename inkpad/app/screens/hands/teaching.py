@@ -2,18 +2,22 @@
 
 import time
 import unicodedata
+from pathlib import Path
 
 from inkpad.app.kit import handwriting
 from inkpad.app.kit.box import Box
 from inkpad.app.kit.theme import BODY, GAP, LARGE, MARGIN, SMALL
-from inkpad.app.kit.ui import Kind, Pages, Ui, bind
+from inkpad.app.kit.ui import Action, Kind, Pages, Ui, bind
 from inkpad.app.kit.writing_box import WritingBox
 from inkpad.app.screens.dialogs import Ask
+from inkpad.app.screens.file_browser import Browser
 from inkpad.app.screens.hands.capture import ON_PAPER, InkScreen, change_hand
 from inkpad.app.shell import App, Screen
 from inkpad.hand.hand import Hand
-from inkpad.hand.teaching import check_character, teach
+from inkpad.hand.teaching import check_character, samples_of, teach
+from inkpad.ink import reading
 from inkpad.ink.ink import Sample
+from inkpad.storage import pictures
 from inkpad.style.learning import MOST_TAUGHT
 
 # The app's font lacks most signs, so they go by name.
@@ -94,9 +98,18 @@ class TeachScreen(InkScreen):
         example = f"{self.character} with love {' '.join(self.character * 3)}"
         ui.hand_sample(ours.inset(MARGIN, 6), self.app.hand, example, since=self.shown_at)
 
-    def _keep(self) -> None:
-        sample = self.paper.sample(self.character)
+    def tools(self) -> list[tuple[str, Action | None]]:
+        browser = Browser(self.app, "Which picture or ink file?", self.dropped, (*pictures.SUFFIXES, *reading.SUFFIXES))
+        return [*super().tools(), ("From a file", bind(self.app.show, browser))]
 
+    def dropped(self, path: Path) -> bool:
+        self.app.work("Reading…", lambda: samples_of(self.character, path)[0], self._teach)
+        return True
+
+    def _keep(self) -> None:
+        self._teach(self.paper.sample(self.character))
+
+    def _teach(self, sample: Sample) -> None:
         def add(hand: Hand) -> Hand:
             return teach(hand, self.character, [sample], store=self.app.store, same_session=bool(self.samples))
 
