@@ -15,6 +15,7 @@ from inkpad.errors import (
 from inkpad.hand.blending import Blend
 from inkpad.hand.hand import Enrolment, Hand
 from inkpad.hand.identifying import identify
+from inkpad.hand.missing import Missing, missing_letters
 from inkpad.hand.record import Session
 from inkpad.hand.store import Store
 from inkpad.hand.teaching import borrow, teach
@@ -45,6 +46,7 @@ __all__ = [
     "Ink",
     "InkError",
     "InkpadError",
+    "Missing",
     "ModelError",
     "Page",
     "Plan",
@@ -65,6 +67,7 @@ __all__ = [
     "load_template",
     "mail_merge",
     "make_card",
+    "missing_letters",
     "record",
     "redraw_job",
     "save_font",

@@ -6,7 +6,7 @@ import numpy as np
 
 from inkpad.align.cutting import Letter
 from inkpad.align.trace import FINE_STEP
-from inkpad.glyphs.codec import PIECE_OF_POINT, Shapes, Strokes, sample_strokes
+from inkpad.glyphs.codec import PIECE_OF_POINT, Shapes, Strokes, sample_pieces, sample_strokes
 from inkpad.glyphs.drawings import draw
 from inkpad.glyphs.tails import without_links
 from inkpad.ink.ink import Array
@@ -20,6 +20,9 @@ NEIGHBOURS = 3  # How many letters away the aligner may have put an accent.
 # x-heights. A learned accent is drawn in to these limits, so that it stays with its letter between any neighbours.
 LARGEST_SIZE, FURTHEST_ASIDE, CLEARANCE = np.array([1.1, 0.8]), 0.15, (0.24, 0.45)
 LEAST_SHARE = 0.35  # Of the stock accent's size. Smaller ones cannot be told from a dot.
+DOT_SIZE = 0.35  # x-heights. A smaller mark is not enlarged to be compared.
+FURTHEST_FORM, RIVAL_SHARE = 0.2, 0.7  # How far it may be from the stock mark: of its size, and of the way to another.
+COMMAS = "\u0312\u0326"  # No language sets these against the strokes that they resemble.
 NEEDS_ITS_MARK = token_mask("ij") | BARRED
 
 
@@ -81,9 +84,27 @@ def own_accents(glyphs: Shapes, accents: Sequence[str]) -> list[Strokes]:
         if not (kept & ~drawn).any():
             continue
         xy = glyphs.points[index, drawn] - anchor(glyphs.points[index, kept & ~drawn], mark)
-        if np.ptp(xy, axis=0).max() >= LEAST_SHARE * np.ptp(draw(mark.path).points[0], axis=0).max():
+        large = np.ptp(xy, axis=0).max() >= LEAST_SHARE * np.ptp(draw(mark.path).points[0], axis=0).max()
+        if large and _reads_as(xy, piece[drawn], accent):
             found.append(sample_strokes(_drawn_in(xy, mark), piece[drawn], accent))
     return found
+
+
+def _reads_as(xy: Array, piece: Array, accent: str) -> bool:
+    """Whether it looks more like its mark than like any other. A hasty one, or a neighbour's, would change the word."""
+    own = _outline(sample_pieces(xy, piece, np.array([_stroke_count(accent)]))[0])
+
+    def distance(name: str) -> float:
+        stock = _outline(draw(MARKS[name].path).points[0])
+        return min(float(np.linalg.norm(own - way, axis=1).mean()) for way in (stock, stock[::-1]))
+
+    rivals = (name for name, mark in MARKS.items() if mark.detached and mark.height == MARKS[accent].height)
+    nearest = min(distance(name) for name in rivals if name not in (accent, *COMMAS))
+    return distance(accent) < min(FURTHEST_FORM, RIVAL_SHARE * nearest)
+
+
+def _outline(points: Array) -> Array:
+    return (points - points.mean(0)) / max(np.ptp(points, axis=0).max(), DOT_SIZE)
 
 
 def _drawn_in(xy: Array, mark: Mark) -> Array:

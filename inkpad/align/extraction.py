@@ -1,5 +1,6 @@
 """From one writer's samples to their glyphs: align, cut, and set on common guidelines."""
 
+import contextlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
@@ -24,6 +25,7 @@ LEAST_SAMPLE_CONFIDENCE = -2.6  # Below it a sample does not say what its text s
 LEAST_GLYPH_CONFIDENCE = -2.5  # Below it a glyph is probably another letter.
 LEAST_LABELLED_CONFIDENCE = -1.5  # Given cuts outrank the aligner, which doubts any unusual stroke order.
 LEAST_PAPER_CONFIDENCE = -2.4  # So do cuts from a picture, but by less: their stroke order is a guess.
+IN_CAPITALS, CASE_MARGIN = -1.7, 0.3  # Ink that reads below the first as typed, and above both as capitals, is those.
 SLANT_LETTERS = 10  # A row needs this many letters before its own slant counts as much as the writer's.
 LETTER_CHANNEL = "LETTER"  # Each point's index among the text's non-space characters, or -1.
 DOUBT_CHANNEL = "DOUBT"  # On ink from paper: minus the log probability that the picture shows each point's letter.
@@ -71,7 +73,34 @@ class Writing:
 
 
 def cut_sample(sample: Sample, number: int, score: Scorer) -> list[AlignedRow]:
-    """The sample's rows, or an `InkError` that says why it does not match its text."""
+    """The sample's rows, or an `InkError` that says why it does not match its text.
+
+    Someone who writes in capitals copies any text in capitals, so ink that reads poorly is tried as those too.
+    """
+    capitals = sample.text.translate(alphabet.AS_CAPITALS)
+    if capitals == sample.text or LETTER_CHANNEL in sample.ink.channels:
+        return _cut(sample, number, score)
+    try:
+        rows, refusal = _cut(sample, number, score), None
+    except InkError as error:
+        rows, refusal = [], error
+    if mean_confidence(rows) < IN_CAPITALS:
+        with contextlib.suppress(InkError):
+            if (
+                mean_confidence(other := _cut(replace(sample, text=capitals), number, score))
+                > IN_CAPITALS + CASE_MARGIN
+            ):
+                return other
+    if refusal:
+        raise refusal
+    return rows
+
+
+def mean_confidence(rows: Sequence[AlignedRow]) -> float:
+    return float(np.concatenate([row.glyphs.confidence for row in rows]).mean()) if rows else -np.inf
+
+
+def _cut(sample: Sample, number: int, score: Scorer) -> list[AlignedRow]:
     typed = spelling.visible(sample.text).split()
     words = [spelling.bases(word) for word in typed]
     text = alphabet.tokens("".join(words))

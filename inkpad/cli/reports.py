@@ -1,9 +1,13 @@
 """Phrases that several commands print."""
 
+import shlex
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+import click
+
 from inkpad.hand.hand import Hand
+from inkpad.hand.missing import missing_letters
 
 
 def count(number: int, thing: str) -> str:
@@ -12,6 +16,13 @@ def count(number: int, thing: str) -> str:
 
 def coverage(hand: Hand) -> str:
     return f"Seen: {hand.seen or 'none'}\nNot seen, so made up in this style: {hand.unseen or 'none'}"
+
+
+def tell_missing(hand: Hand, text: str) -> None:
+    if (missing := missing_letters(hand, text)).characters:
+        command = shlex.join(["inkpad", "enroll", hand.name, "PHOTO", "--text", missing.line])
+        click.echo(f"Made up, since {hand.name} has none of its own: {' '.join(missing.characters)}")
+        click.echo(f'Enrol any writing that has them, or copy "{missing.line}" and run: {command}')
 
 
 @contextmanager

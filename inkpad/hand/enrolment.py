@@ -6,7 +6,7 @@ from datetime import datetime
 
 import numpy as np
 
-from inkpad.align.extraction import LETTER_CHANNEL, AlignedRow, label_points
+from inkpad.align.extraction import LETTER_CHANNEL, AlignedRow, label_points, mean_confidence
 from inkpad.align.taught import is_taught
 from inkpad.align.tremor import find_tremor, steady
 from inkpad.errors import HandError, InkError
@@ -17,7 +17,7 @@ from inkpad.runtime.models import Models
 from inkpad.style.learning import learn_style, read_sample
 from inkpad.style.style import Style
 
-STYLE_VERSION = 5  # Raise it when a change to the code makes stored styles stale.
+STYLE_VERSION = 6  # Raise it when a change to the code makes stored styles stale.
 MOST_LETTERS = 50_000  # In one hand: some thirty pages.
 LEAST_STROKE_POINTS = 5  # Shorter strokes are alike by chance.
 
@@ -87,9 +87,7 @@ class Learner:
 
     def fit(self, sample: Sample) -> float:
         rows = self.read(sample)
-        return (
-            -np.inf if isinstance(rows, str) else float(np.concatenate([row.glyphs.confidence for row in rows]).mean())
-        )
+        return mean_confidence([] if isinstance(rows, str) else rows)
 
     def learn(self, sessions: Sequence[Session], keep_tremor: bool = False) -> Style:
         _check_size(sessions)

@@ -7,7 +7,7 @@ from inkpad.ink import geometry
 from inkpad.ink.ink import Array
 from inkpad.style.flaws import broken
 from inkpad.style.style import LEAST_QUALITY, Templates
-from inkpad.text.alphabet import EDGE, LOWER_CASE, TOKENS
+from inkpad.text.alphabet import CAPITALS, EDGE, LOWER_CASE, TOKENS
 
 MOST_OWN, MOST_PAIRS = 6, 3  # Kept for each character and way of joining, and for each pair of letters.
 # Qualities are log odds.
@@ -15,18 +15,20 @@ LEAST_IN_RUN = -9.0  # A worse glyph is not written even among its own neighbour
 # The best copy of a character may be this poor, since a stand-in is not theirs at all.
 LEAST_ONLY_COPY = np.where(LOWER_CASE, -5.3, -6.5)
 CUT_SHARE = 0.65  # Of a glyph's faults, those that lie in its cuts, and so do not show within its run.
+# Against a capital in a word of capitals, unless it was written in one: on its plainness, and for a joined hand.
+ORNATE_WEIGHT, CURSIVE_COST = 2.0, 6.0
 BOUND_COST = 12.0  # For each side on which a glyph that is sound only in its run is parted from it.
 
 
-def keep_glyphs(glyphs: Glyphs, quality: Array) -> tuple[Templates, Array]:
+def keep_glyphs(glyphs: Glyphs, quality: Array, plainness: Array) -> tuple[Templates, Array]:
     """Of glyphs in the order written: the templates, and the rows of `glyphs` that they are."""
     quality = _with_only_copies(glyphs.token, quality)
     sound, usable = quality > LEAST_QUALITY, (quality > LEAST_IN_RUN) & ~broken(glyphs)
     follows = glyphs.follows & usable & np.roll(usable, 1)
     follows[0] = False
-    kinds = kind_of(glyphs)
+    kinds, merit = kind_of(glyphs), quality + plainness / 2
     rows = np.union1d(
-        np.flatnonzero(sound)[best_of_each(kinds[sound], quality[sound], MOST_OWN)], _pairs(glyphs, follows, quality)
+        np.flatnonzero(sound)[best_of_each(kinds[sound], merit[sound], MOST_OWN)], _pairs(glyphs, follows, merit)
     )
     cuts = np.column_stack([glyphs.before != EDGE, glyphs.after != EDGE])
     bound = BOUND_COST * cuts * ~sound[:, None]
@@ -34,7 +36,7 @@ def keep_glyphs(glyphs: Glyphs, quality: Array) -> tuple[Templates, Array]:
     # A way of joining is as likely as it was common, however few of it are kept.
     likelihood = np.log(np.bincount(kinds)[kinds[rows]] / np.bincount(kinds[rows])[kinds[rows]])
     gap = np.where(glyphs.before == EDGE, np.nan, glyphs.gap)
-    own = glyphs[rows]
+    own, ornate = glyphs[rows], ORNATE_WEIGHT * plainness - CURSIVE_COST * glyphs.joined_in.mean()
     return Templates.of(
         own,
         own=True,
@@ -42,6 +44,8 @@ def keep_glyphs(glyphs: Glyphs, quality: Array) -> tuple[Templates, Array]:
         after=own.after,
         likelihood=likelihood,
         quality=(quality - bound.sum(1))[rows],
+        plainness=plainness[rows],
+        blockiness=np.where(CAPITALS[own.before] | CAPITALS[own.after], 0, ornate[rows]),
         inking=own.inking,
         serial=np.cumsum(2 - follows)[rows],
         regained_before=regained[rows, 0],

@@ -133,7 +133,7 @@ def make_style(
 def _own_templates(writing: Writing, origins: Sequence[Origin], sure: Array, models: Models) -> tuple[Templates, Array]:
     """The templates, and the glyphs of `writing` that they are."""
     glyphs, doubt = mended(writing.glyphs[sure]), np.array([origins[index].doubt for index in sure])
-    templates, rows = keep_glyphs(glyphs, judge_glyphs(glyphs, doubt, common_forms(models), models))
+    templates, rows = keep_glyphs(glyphs, *judge_glyphs(glyphs, doubt, common_forms(models), models))
     return templates, sure[rows]
 
 

@@ -32,17 +32,18 @@ VOUCHED_SHARES = (
 LEAST_INK, LEAST_HEIGHT = 0.8, 0.6  # Shares of the sparest common form's line for its height, and of that height.
 
 
-def judge_glyphs(glyphs: Glyphs, doubt: Array, allographs: Allographs, models: Models) -> Array:
-    """(glyphs,) 0 for a plain, well-cut letter; below that for worse. The glyphs are in the order written."""
+def judge_glyphs(glyphs: Glyphs, doubt: Array, allographs: Allographs, models: Models) -> tuple[Array, Array]:
+    """`Templates.quality` and `Templates.plainness` of glyphs in the order written."""
     pictures = pictures_of(glyphs)
     reading = LEGIBILITY_WEIGHT * legibility(pictures, glyphs.token, models)
     reading += CONFIDENCE_WEIGHT * glyphs.confidence - DOUBT_WEIGHT * doubt
     recurring, rivalled = _kinship(pictures, glyphs.token)
-    reading *= 1 - RECURRING_SHARE * recurring
+    counted = reading * (1 - RECURRING_SHARE * recurring)
     faults = _oddness(glyphs, allographs) + RIVAL_COST * rivalled
     faults += FLAW_COST * flawed(glyphs) + BROKEN_COST * (broken(glyphs) | (doubt >= UNREAD))
-    vouched = _between_whole(glyphs, reading - faults > WHOLE_NEIGHBOUR) & _full_grown(glyphs, allographs)
-    return reading * (1 - vouched * np.take(VOUCHED_SHARES, LOWER_CASE[glyphs.token])) - faults
+    vouched = _between_whole(glyphs, counted - faults > WHOLE_NEIGHBOUR) & _full_grown(glyphs, allographs)
+    counted *= 1 - vouched * np.take(VOUCHED_SHARES, LOWER_CASE[glyphs.token])
+    return counted - faults, reading - counted
 
 
 def pictures_of(shapes: Shapes) -> Array:

@@ -36,7 +36,8 @@ class Templates(Shapes):
     after: Array
     likelihood: Array  # Log odds that the writer would use it.
     blockiness: Array  # Log odds added in a word of capitals, where looped forms look wrong.
-    quality: Array  # 0 for a plain, well-cut letter; below that for worse.
+    quality: Array  # Log odds: 0 for a whole, well-cut letter; below that for worse.
+    plainness: Array  # Likewise, how much harder it is to read for being the writer's own unusual form.
     code: Array  # For the token `OTHER`, the character's code point.
     drawing: Array  # For a taught character outside the alphabet, which of `Style.drawings` it outlines; else -1.
     inking: Array  # As for `Glyphs`.
@@ -56,7 +57,7 @@ class Templates(Shapes):
         """Plain stand-ins, but for the columns given. One value fills a column."""
         plain = {"own": False, "before": -1, "after": -1, "likelihood": 0.0, "blockiness": 0.0, "quality": 0.0}
         plain |= {"serial": NO_RUN, "regained_before": 0.0, "regained_after": 0.0}
-        plain |= {"gap_before": np.nan, "gap_after": np.nan}
+        plain |= {"plainness": 0.0, "gap_before": np.nan, "gap_after": np.nan}
         filled = plain | {"code": 0, "drawing": -1} | columns
         inking = np.asarray(filled.pop("inking", np.zeros(shapes.points.shape)), np.float16)
         whole = {name: np.full(len(shapes), own) for name, own in filled.items()}
@@ -150,13 +151,6 @@ class Style:
         """(templates,) twice: whether the glyph that was written before it is a template too, and the one after."""
         serial = self.templates.serial
         return np.isin(serial - 1, serial), np.isin(serial + 1, serial)
-
-    @cached_property
-    def faults(self) -> Array:
-        """(templates,) for an own glyph, how far the best own glyph of its character falls short of a plain one."""
-        own, best = self.templates, np.full(alphabet.TOKENS, -np.inf)
-        np.maximum.at(best, own.token[own.sound], own.quality[own.sound])
-        return np.where(own.sound, -best[own.token], 0)
 
     @cached_property
     def bare(self) -> Array:

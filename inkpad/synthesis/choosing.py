@@ -6,14 +6,16 @@ from inkpad import seeding
 from inkpad.ink.ink import Array
 from inkpad.style.style import Style
 from inkpad.synthesis.spelled import Spelled
-from inkpad.text.alphabet import EDGE, LETTERS, LOWER_CASE
+from inkpad.text.alphabet import EDGE, LETTERS, LOWER_CASE, TOKENS
 
 SHORTLIST = 14  # Templates weighed against their neighbours, for each letter.
-# Log odds. Each triple is the value at neatness 0, 0.5 and 1.
-QUALITY_WEIGHT = (0.6, 1.6, 6.0)  # At 1, only the plainest own glyphs beat an allograph.
-OWN_REWARD = (2.5, 0.5, 0.0)
-FORGIVEN = (1.0, 1.0, 0.4)  # The share of the faults of a character's best own glyph that do not count against it.
-RUN_REWARD = (2.0, 1.0, 0.0)  # For two glyphs that were written one after the other.
+# Log odds, and shares of them. Each triple is the value at neatness 0, 0.4 and 1.
+QUALITY_WEIGHT = (0.7, 1.5, 6.0)  # At 1, only the plainest own glyphs beat an allograph.
+STRICTNESS = (0.15, 1.0, 1.0)  # How much it counts that a sound glyph is hard to read.
+OWN_REWARD = (2.0, 0.3, 0.0)
+# The share of the faults of a character's best own glyph that do not count against it: small letters, and the rest.
+SMALL_FORGIVEN, TALL_FORGIVEN = (1.0, 0.3, 0.0), (1.0, 1.0, 0.5)
+RUN_REWARD = (2.0, 0.8, 0.0)  # For two glyphs that were written one after the other.
 SAME_NEIGHBOUR = 0.6  # For a glyph that was written beside the same letter.
 SAME_PLACE = 0.6  # At the start or end of a word both times, or neither.
 CHANCE = 0.7  # More makes two uses of a word differ more, and uses worse glyphs.
@@ -33,28 +35,37 @@ def may_join(tokens: Array) -> Array:
 def choose_templates(style: Style, text: Spelled, neatness: float) -> Array:
     """(letters,) rows of the style's templates."""
     candidates = style.candidates(text.bases)
-    weight, own_reward, forgiven, run_reward = (
-        np.interp(neatness, (0, 0.5, 1), dial) for dial in (QUALITY_WEIGHT, OWN_REWARD, FORGIVEN, RUN_REWARD)
-    )
-    own = style.templates
+    own, (merit, gains) = style.templates, _merits(style, neatness)
     # A capital of their own is welcome in a name however ornate it is, but a word of capitals must be plain.
-    score = (own.likelihood + weight * own.quality + own_reward * own.own)[candidates]
-    score += np.where(text.block[:, None], own.blockiness[candidates], (weight * forgiven * style.faults)[candidates])
-    score += _fitness(style, text, candidates)
-    gains = weight * np.stack([own.regained_before, own.regained_after]) + run_reward / 2
+    score = merit[text.block[:, None].astype(int), candidates] + _fitness(style, text, candidates)
     hope = score + (gains[0] * style.in_run[0])[candidates] * (own.before[candidates] == text.tokens[:, :1])
     hope += (gains[1] * style.in_run[1])[candidates] * (own.after[candidates] == text.tokens[:, 2:])
     columns = np.argsort(-hope, axis=1, kind="stable")[:, :SHORTLIST]
     candidates, score = (np.take_along_axis(table, columns, 1) for table in (candidates, score))
     loose_entry, loose_exit = style.loose_costs
     score -= loose_entry[candidates] * text.first[:, None] + loose_exit[candidates] * np.roll(text.first, -1)[:, None]
-    return _best_paths(text, candidates, score, _pair_scores(style, text, candidates, gains.astype(np.float32)))
+    return _best_paths(text, candidates, score, _pair_scores(style, text, candidates, gains))
 
 
 def runs_on(style: Style, chosen: Array, tokens: Array) -> Array:
     """(letters,) whether the writer wrote each straight after the one before."""
     serial = style.templates.serial[chosen]
     return (serial == np.roll(serial, 1) + 1) & (tokens[:, 0] != EDGE)
+
+
+def _merits(style: Style, neatness: float) -> tuple[Array, Array]:
+    """(2, templates) twice: log odds in any word and in one of capitals; what each gains in its run, on each side."""
+    weight, strictness, own_reward, small_forgiven, tall_forgiven, run_reward = (
+        np.interp(neatness, (0, 0.4, 1), dial)
+        for dial in (QUALITY_WEIGHT, STRICTNESS, OWN_REWARD, SMALL_FORGIVEN, TALL_FORGIVEN, RUN_REWARD)
+    )
+    own, best = style.templates, np.full(TOKENS, -np.inf)
+    worth = weight * (own.quality + strictness * own.plainness)
+    np.maximum.at(best, own.token[own.sound], worth[own.sound])
+    forgiven = np.where(own.sound, -best[own.token], 0) * np.where(LOWER_CASE[own.token], small_forgiven, tall_forgiven)
+    merit = own.likelihood + worth + own_reward * own.own + np.stack([forgiven, own.blockiness])
+    gains = weight * np.stack([own.regained_before, own.regained_after]) + run_reward / 2
+    return merit.astype(np.float32), gains.astype(np.float32)
 
 
 def _fitness(style: Style, text: Spelled, candidates: Array) -> Array:

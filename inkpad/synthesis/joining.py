@@ -27,6 +27,7 @@ class Spacing(NamedTuple):
     exact: Array  # (letters,) where that gap or join is as it was written, and needs no more room.
     join_room: float  # The least between the bodies of joined letters.
     spread: float = 0.0  # Added to every join.
+    loosening: float = 0.0  # The share of that room that an exact join is given all the same.
 
 
 def shorten_tails(bent: Shapes, joined_in: Array, longest_link: Array | float) -> Shapes:
@@ -51,7 +52,8 @@ def place(letters: Shapes, spacing: Spacing, starts_word: Array) -> Shapes:
     advance[apart] = _advance_apart(letters[apart - 1], letters[apart], spacing.gaps[apart], spacing.exact[apart])
     if letters.joined_in.any():
         seams = find_seams(letters)
-        stretch = np.clip(spacing.join_room - seams.room, 0, MOST_SEAM_STRETCH) * ~spacing.exact[seams.glyph]
+        stretch = np.clip(spacing.join_room - seams.room, 0, MOST_SEAM_STRETCH)
+        stretch *= np.where(spacing.exact[seams.glyph], spacing.loosening, 1)
         stretch += spacing.spread
         advance[seams.glyph] = seams.offset[:, 0] + stretch
         half = np.column_stack([-stretch, seams.offset[:, 1]])[:, None] / 2

@@ -10,7 +10,7 @@ from inkpad.glyphs.codec import PIECE_OF_POINT, Shapes, sample_pieces
 from inkpad.glyphs.drawings import draw
 from inkpad.glyphs.tails import without_links
 from inkpad.ink.ink import Array
-from inkpad.text.alphabet import OTHER
+from inkpad.text.alphabet import OTHER, token_mask
 from inkpad.text.marks import MARKS
 from inkpad.text.spelling import Part
 
@@ -20,6 +20,7 @@ DODGES = np.array([(0, 0), (-0.16, 0), (0.16, 0), (0, 0.2), (-0.16, 0.2), (0.16,
 MARK_ROOM, DODGE_COST = 0.2, 0.2  # The room that a mark seeks by those moves, and what each x-height of move costs.
 TAUGHT_SPREAD = np.array([[0.055, 0.035], [0.045, 0.045]])  # How much a taught character is stretched and turned.
 STIFFNESS = (0.0, 0.05, 0.05, 0.5, 0.5, 0.5)  # Keeps the fit sound for an outline that is nearly a line.
+VOWELS = token_mask("aeiu")  # Those that end on the baseline, in a stroke that may run on.
 
 
 def reshape(letters: Shapes, parts: Mapping[int, Part]) -> None:
@@ -41,7 +42,7 @@ def add_marks(
     """The marks of the placed letters as further glyphs, and the word of each. `noise` is (letters, 5)."""
     glyphs, words = [], []
     marked = [index for index, part in parts.items() if part.marks]
-    for index, kept in zip(marked, without_links(letters[np.array(marked)]) if marked else (), strict=True):
+    for index, kept in zip(marked, _bodies(letters[np.array(marked)]) if marked else (), strict=True):
         body = letters.points[index, kept] if kept.any() else letters.points[index]
         edges = [float(letters.points[index, :, 1].min()), float(letters.points[index, :, 1].max())]
         beside = letters.points[
@@ -65,6 +66,12 @@ def add_marks(
             glyphs.append(replace(shape, points=points.astype(np.float32)))
             words.append(np.full(len(shape), word[index]))
     return glyphs, words
+
+
+def _bodies(letters: Shapes) -> Array:
+    """(letters, POINTS) false in links, and in the flourish that ends a word."""
+    flourished = ~letters.joined_out & (letters.pieces == 1) & VOWELS[letters.token]
+    return without_links(replace(letters, exit_piece=np.where(flourished, 0, letters.exit_piece)))
 
 
 def _dodge(mark: Array, neighbours: Array) -> Array:

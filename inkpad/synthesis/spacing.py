@@ -18,6 +18,7 @@ CLEAR_GAP = 0.4  # After an I, which would make a K or an H with an l that stood
 WIDEST_OWN = 0.45  # How far a glyph's own gap may lie beyond the usual, or a word would fall in two.
 GAP_SHARE = 0.6  # Part of the measured spread of gaps is only the shapes of the letters beside them.
 OWN_SHARE = 0.4  # Of how far each glyph's own gap lay from the usual, kept beside a new neighbour.
+LOOSENING = 2.5  # How fast neatness opens the cramped joins of a run.
 RUN_JITTER = 0.4  # Of the spread of gaps, left within a run.
 SWAY = np.array([0.055, 0.045, 0.045, 0.035], np.float32)  # Spreads of a letter's width, height, lean and rise.
 
@@ -39,7 +40,7 @@ def space(style: Style, text: Spelled, chosen: Array, noise: Array, uneven: floa
     exact = in_run | after_letter & (STOPS[token] | CAPITALS[token] & habits.in_capitals)
     tight = [index for index, part in text.parts.items() if part.tight]
     gaps[tight], exact[tight] = 0, True
-    return Spacing(gaps, exact, habits.join_room, spread)
+    return Spacing(gaps, exact, habits.join_room, spread, min(1, LOOSENING * (1 - uneven)))
 
 
 def sway(letters: Shapes, text: Spelled, habits: Habits, uneven: float) -> None:

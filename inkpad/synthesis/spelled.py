@@ -1,7 +1,6 @@
 """Words as the letters that are to be written."""
 
 import re
-import string
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -12,7 +11,6 @@ from inkpad.ink import geometry
 from inkpad.ink.ink import Array
 from inkpad.text import alphabet, spelling
 
-AS_CAPITALS = str.maketrans(string.ascii_lowercase, string.ascii_uppercase)
 # Where a bare stroke would be misread: the I of a name, though not of a word that anyone can guess; I or 1 in a code.
 AMBIGUOUS = re.compile(r"\bI(?![tnfs]\b)(?=[a-z])|(?<=[0-9])I|I(?=[A-Z]{0,2}[0-9])|(?<=[A-Z])1|1(?=[0-9]?[A-Z])")
 
@@ -36,7 +34,7 @@ def spell(words: Sequence[str], keys: Array, taught: str, in_capitals: bool = Fa
     spelled, parts = [spelling.bases(word, taught) for word in words], spelling.changed_parts("".join(words), taught)
     lengths, bases = np.array([len(word) for word in spelled]), "".join(spelled)
     place, word = geometry.positions_within(lengths), np.repeat(np.arange(len(words)), lengths)
-    typed, bases = alphabet.tokens(bases), bases.translate(AS_CAPITALS) if in_capitals else bases
+    typed, bases = alphabet.tokens(bases), bases.translate(alphabet.AS_CAPITALS) if in_capitals else bases
     token, ambiguous = alphabet.tokens(bases), np.zeros(len(bases), bool)
     for found in AMBIGUOUS.finditer(spaced := " ".join(spelled)):
         ambiguous[found.start() - spaced.count(" ", 0, found.start())] = True

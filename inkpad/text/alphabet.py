@@ -10,6 +10,7 @@ CHARACTERS = "".join(map(chr, range(33, 127)))
 OTHER = len(CHARACTERS)  # "Some other character, shaped like its template."
 EDGE = OTHER + 1  # The neighbour of a word's first and last letter.
 TOKENS = EDGE + 1
+AS_CAPITALS = str.maketrans(string.ascii_lowercase, string.ascii_uppercase)  # Keeps every character in its place.
 
 
 def tokens(letters: str) -> Array:

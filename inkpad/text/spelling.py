@@ -1,6 +1,7 @@
 """Spells any character that can be written as ASCII letters, drawn signs and marks."""
 
 import functools
+import string
 import unicodedata
 from collections.abc import Container, Iterator
 from typing import NamedTuple
@@ -46,10 +47,21 @@ INVISIBLE = dict.fromkeys(
 
 # A pen makes no difference between these and their plain forms.
 _SAME_BY_PEN = {
-    **dict.fromkeys("\u2018\u2019\u201b\u2032\u02bc\u00b4", "'"),
+    **dict.fromkeys("\u2018\u2019\u201b\u2032\u02bb\u02bc\u00b4", "'"),
     **dict.fromkeys("\u201c\u201d\u201f\u2033", '"'),
     **dict.fromkeys("\u2010\u2011", "-"),
-    **dict.fromkeys("\u2665\u2764", "♡"),
+    **dict.fromkeys("♥❤❣💕💖💗💙💚💛💜🧡🤍🩷", "♡"),
+    **dict.fromkeys("★⭐🌟✨", "☆"),
+    **dict.fromkeys("✔✅☑", "✓"),
+    **dict.fromkeys("😊🙂☻😌🤗", "☺"),
+    **dict.fromkeys("😃😄😁😆", "😀"),
+    **dict.fromkeys("🙁😞😔😢", "☹"),
+    **dict.fromkeys("•▪■⚫", "●"),
+    **dict.fromkeys("◦◯", "○"),
+    **dict.fromkeys("➔➜➡⇒⟶", "→"),
+    **dict.fromkeys("♫🎵🎶", "♪"),
+    **dict.fromkeys("❀🌸🌼", "✿"),
+    "□": "☐",
     "\u201a": ",",
     "\u201e": ",,",
     "…": "...",
@@ -97,12 +109,16 @@ def _small(base: str, rise: float, size: float = 0.55, marks: str = "") -> Part:
 
 
 GUILLEMET = (0.4, 0.7)
+FRACTIONS = ("¼½¾⅓⅔⅕⅛⅜⅝⅞", "1131211357", "4243358888")
 _BUILT = {
     **{dash: (Part("-", scale=(1.5, 1)),) for dash in "\u2012\u2013\u2212"},
     **{dash: (Part("-", scale=(2.8, 1)),) for dash in "\u2014\u2015"},
     **{pair: (Part(a, block=True), Part(b, tight=True)) for pair, a, b in zip("æÆœŒ", "aAoO", "eEeE", strict=True)},
-    **{raised: (_small(digit, 1.0),) for raised, digit in zip("¹²³", "123", strict=True)},
-    **{f: (_small(a, 0.9), Part("/"), _small(b, 0)) for f, a, b in zip("¼½¾", "113", "424", strict=True)},
+    **{raised: (_small(digit, 1.0),) for digit, raised in zip(string.digits, "⁰¹²³⁴⁵⁶⁷⁸⁹", strict=True)},
+    **{sunk: (_small(digit, -0.35),) for digit, sunk in zip(string.digits, "₀₁₂₃₄₅₆₇₈₉", strict=True)},
+    **{f: (_small(a, 0.9), Part("/"), _small(b, 0)) for f, a, b in zip(*FRACTIONS, strict=True)},
+    **dict.fromkeys("\u00d7✗✘❌", (_small("X", 0.2, 0.5),)),
+    "™": (_small("T", 1.15, 0.45), _small("M", 1.15, 0.45)),
     **{sign: (Part(base, scale=GUILLEMET),) * 2 for sign, base in ("«<", "»>")},
     **{sign: (Part(base, scale=GUILLEMET),) for sign, base in ("\u2039<", "\u203a>")},
     **{sign: (Part(base, scale=(-1, -1), rise=1.15),) for sign, base in ("¿?", "¡!")},
@@ -111,8 +127,6 @@ _BUILT = {
     **{sign: (Part(base), Part(".", rise=0.8)) for sign, base in ("ŀl", "ĿL")},
     "°": (_small("o", 1.3, 0.5),),
     "·": (Part(".", rise=0.55),),
-    "•": (_small("o", 0.45, 0.25),),
-    "\u00d7": (_small("X", 0.2, 0.5),),
     "¨": (Part(".", rise=1.5), Part(".", rise=1.5)),
     "¯": (Part("-", rise=1.1),),
     "\u00b8": (Part(",", rise=-0.15),),
@@ -133,7 +147,8 @@ def parts_of(character: str) -> tuple[Part, ...]:
         return _BUILT[character]
     if character in _SAME_BY_PEN:
         return tuple(map(Part, _SAME_BY_PEN[character]))
-    spelled = _MARKED.get(character) or unicodedata.normalize("NFD", character)
+    # A sign such as ≠ decomposes too, but its stroke is not an accent.
+    spelled = _MARKED.get(character) or (unicodedata.normalize("NFD", character) if character.isalpha() else character)
     base, marks = spelled[0], spelled[1:]
     if not all(mark in MARKS for mark in marks):
         return (Part(character),)

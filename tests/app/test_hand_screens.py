@@ -2,6 +2,7 @@ import pytest
 
 from inkpad import Hand
 from inkpad.app.screens.hands.teaching import teach_character
+from inkpad.app.screens.write.editor import new_card
 
 LOOKS = [{}, {"scale": 1.5, "keyboard": True}]
 
@@ -46,3 +47,19 @@ def test_the_slider_changes_the_preview_and_saves_a_new_hand(mine, drive, look):
     app.click("Save as a new hand", "Done")
     slants = [Hand.load(name).style.habits.slant for name in ("mine", "My blend", "demo-cursive")]
     assert app.app.hand.name == "My blend" and slants[1] == pytest.approx(0.3 * slants[0] + 0.7 * slants[2], abs=0.07)
+
+
+@pytest.mark.parametrize("look", LOOKS)
+def test_the_made_up_letters_of_a_card_are_shown_and_can_be_written_in(mine, drive, look):
+    app = drive(**look)
+    editor = new_card(app.app).editor
+    app.settle()
+    app.type("for you")
+    assert "Made-up letters" not in app.keys
+    app.type(" Grandma")
+    assert app.overlaps() == []
+    app.click("Made-up letters")
+    assert app.overlaps() == []
+    app.write("Grandma")
+    app.click("Save this line", "Back to the writing")
+    assert "G" in editor.draft.hand.seen and "Made-up letters" not in app.keys

@@ -8,6 +8,8 @@ import pytest
 from inkpad import Hand, HandError, Ink, InkError, Page, Sample, TextError
 from inkpad.glyphs.codec import POINTS
 from inkpad.hand.gallery import own_glyphs
+from inkpad.hand.record import Record
+from inkpad.hand.store import Store
 from inkpad.hand.teaching import borrow, teach
 from inkpad.ink.ink import Guides
 from inkpad.style.character_matrix import estimate_matrix
@@ -127,10 +129,12 @@ def test_the_command_teaches_from_files_and_from_hands(run, mine, samples, tmp_p
 
 @pytest.mark.parametrize("hand", ["demo-print", "demo-cursive"])
 def test_a_persons_own_accent_is_used_on_other_letters(samples, hand):
-    """This person's acute is a wave: their ink has tildes where its text has acutes."""
-    [waved] = samples("the cafẽ was nãked and õver", hand)
-    text = unicodedata.normalize("NFD", waved.text).replace("\u0303", "\u0301")
-    mine = Hand.enroll("mine", replace(waved, text=text), *samples(hand=hand)).hand
-    assert list(mine.style.accents) == ["\u0301"] and len(mine.style.accents["\u0301"]) >= 2
-    own, stock = (np.ptp(line_of(own, "ú").ink.strokes[-1], axis=0) for own in (mine, Hand.load(hand)))
-    assert own[0] / own[1] > 2 > stock[0] / stock[1]
+    [plain], [waved] = (samples(f"the cafe{mark} was na{mark}ked and o{mark}ver", hand) for mark in "\u0301\u0303")
+    # The acutes of one line are tildes, which would change a word.
+    mislabelled = replace(waved, text=unicodedata.normalize("NFD", waved.text).replace("\u0303", "\u0301"))
+    mine = Hand.enroll("mine", plain, mislabelled, *samples(hand=hand)).hand
+    assert list(mine.style.accents) == ["\u0301"] and 2 <= len(mine.style.accents["\u0301"]) <= 3
+    flattened = replace(mine.style.strokes, points=mine.style.strokes.points * [1.5, 0.3])
+    flat = Hand("flat", Record(style=replace(mine.style, strokes=flattened)), Store(), mine.models)
+    own, flatter = (np.ptp(line_of(own, "ú").ink.strokes[-1][:, 1]) for own in (mine, flat))
+    assert flatter < own / 2

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from inkpad.cli import options
-from inkpad.cli.reports import count
+from inkpad.cli.reports import count, tell_missing
 from inkpad.export import format_for
 from inkpad.hand.hand import Hand
 from inkpad.page.templates import Template
@@ -42,3 +42,4 @@ def card(
     document = make_card(hand, template, texts, **options.given(settings))
     where = options.span(document.save(output, overwrite=force, **vars(finish)))
     click.echo(f"Wrote {where}: {count(len(document.sheets), 'page')} in {hand.name}, seed {document.seed}.")
+    tell_missing(hand, " ".join(texts.values()))

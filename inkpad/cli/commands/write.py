@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from inkpad.cli import options
-from inkpad.cli.reports import count
+from inkpad.cli.reports import count, tell_missing
 from inkpad.cli.user_files import read_text
 from inkpad.errors import SettingError, TextError
 from inkpad.export import format_for
@@ -51,11 +51,12 @@ def write(
     format_for(output, finish)
     hand = Hand.load(name)
     page = hand.page(margin_mm=_margins(margin), **options.given(settings))
-    document = hand.write(_text(text, source), page, neatness=neatness, seed=seed)
+    document = hand.write(text := _text(text, source), page, neatness=neatness, seed=seed)
     saved = document.save(output, overwrite=force, **vars(finish))
     click.echo(
         f"Wrote {options.span(saved)}: {count(len(document.sheets), 'page')} in {hand.name}, seed {document.seed}."
     )
+    tell_missing(hand, text)
 
 
 def _text(text: str | None, source: Path | None) -> str:

@@ -18,6 +18,7 @@ from inkpad.app.screens.cards.merge import begin_job
 from inkpad.app.screens.dialogs import Question
 from inkpad.app.screens.file_browser import Browser, save_somewhere
 from inkpad.app.screens.hands.chooser import ChooseHand
+from inkpad.app.screens.hands.missing import offer_missing
 from inkpad.app.screens.hands.phrases import PhrasesScreen
 from inkpad.app.screens.printing.choose_printer import PLAIN_PAPERS, print_document
 from inkpad.app.screens.write.look import COLOURS, NEATNESS
@@ -84,7 +85,10 @@ class CardScreen(BoxesScreen, Autosaving[typed_cards.Wording]):
             step = partial(setattr, self, "row")
             ui.stepper(left.cut_bottom(), f"Row {rows[self.row].number}", self.row, range(len(rows)), step, shown)
         self.type_boxes(ui, left, self._hint)
+        gutter = area.cut_right(CONTROL, 6)
         self.preview(ui, area)
+        typed = "" if self.table else " ".join(self.texts.values())
+        offer_missing(ui, gutter, self.app, self.scribe.hand, typed, lambda _: self.restyle())
 
     def preview(self, ui: Ui, area: Box) -> None:
         """Only a box that has changed is written again. One that cannot be keeps its last good ink."""

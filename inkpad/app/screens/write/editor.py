@@ -13,6 +13,7 @@ from inkpad.app.kit.ui import Action, Ui, bind
 from inkpad.app.screens.autosaving import Autosaving
 from inkpad.app.screens.dialogs import Question
 from inkpad.app.screens.file_browser import save_somewhere
+from inkpad.app.screens.hands.missing import offer_missing
 from inkpad.app.screens.hands.phrases import PhrasesScreen
 from inkpad.app.screens.printing.choose_printer import print_document
 from inkpad.app.screens.write.look import PAPERS, LookScreen, rewrite
@@ -88,8 +89,9 @@ class EditorScreen(Autosaving[Draft]):
                 ("Paste", bind(editing_keys.paste, editor)),
             )
         side = area.cut_right(CONTROL)
-        area.cut_left(CONTROL)
+        gutter = area.cut_left(CONTROL)
         self.view.draw(ui, area)
+        offer_missing(ui, gutter, self.app, editor.draft.hand, editor.text, lambda hand: editor.restyle(hand=hand))
         if self.view.scrolls:
             up, down = side.middle(CONTROL, 200).rows(2, 36)
             ui.button(up, "", bind(self.view.scroll, -0.7), icon="up", name="Scroll up", repeats=True)
