@@ -3,12 +3,14 @@
 from inkpad.document import Document
 from inkpad.errors import (
     BackendError,
+    EncodingError,
     FileError,
     HandError,
     InkError,
     InkpadError,
     ModelError,
     PrintError,
+    ProofError,
     SettingError,
     TextError,
 )
@@ -26,18 +28,23 @@ from inkpad.printing.printer import Printer
 from inkpad.render.finish import Finish
 from inkpad.runtime.models import use_backend
 from inkpad.tablet.recorder import record
+from inkpad.userfiles.documents import read_text
 from inkpad.workflows.capture.prompts import save_prompt_sheet
 from inkpad.workflows.cards.making import make_card
 from inkpad.workflows.cards.scribe import Scribe
 from inkpad.workflows.datasets import write_dataset
 from inkpad.workflows.diagnostics import check_machine
 from inkpad.workflows.fonts import save_font
-from inkpad.workflows.merge.merging import Plan, edit_job, export_job, list_job, mail_merge, redraw_job
+from inkpad.workflows.merge.contact_sheet import save_contact_sheet
+from inkpad.workflows.merge.exporting import export_job
+from inkpad.workflows.merge.merging import edit_job, list_job, mail_merge, redraw_job
+from inkpad.workflows.merge.plans import Plan
 
 __all__ = [
     "BackendError",
     "Blend",
     "Document",
+    "EncodingError",
     "Enrolment",
     "FileError",
     "Finish",
@@ -52,6 +59,7 @@ __all__ = [
     "Plan",
     "PrintError",
     "Printer",
+    "ProofError",
     "Sample",
     "Scribe",
     "Session",
@@ -68,8 +76,10 @@ __all__ = [
     "mail_merge",
     "make_card",
     "missing_letters",
+    "read_text",
     "record",
     "redraw_job",
+    "save_contact_sheet",
     "save_font",
     "save_prompt_sheet",
     "teach",

@@ -4,7 +4,7 @@ Where the next step depends on the interface, the error has a class of its own, 
 give that step in their own terms.
 """
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 
 class InkpadError(Exception):
@@ -93,6 +93,31 @@ class EncodingError(FileError):
     def __init__(self, message: str, readings: list[Reading]) -> None:
         super().__init__(message)
         self.readings = readings
+
+
+class Finding(NamedTuple):
+    """Something that the proof of a merge has to say."""
+
+    row: int  # As the spreadsheet numbers it, or 0 for the whole list.
+    label: str  # Whose row it is.
+    text: str
+    level: Literal["fault", "doubt", "note"]  # A fault cannot be written, a doubt may be right, a note stops nothing.
+
+    def __str__(self) -> str:
+        whose = f" ({self.label[:40]!r})" if self.label and self.label[:40] not in self.text else ""
+        return f"row {self.row}: {self.text}{whose}" if self.row else self.text
+
+
+class ProofError(TextError):
+    """Rows of a list that would make wrong cards, or might."""
+
+    MOST_NAMED = 25
+
+    def __init__(self, list_name: str, findings: list[Finding], notes: list[Finding]) -> None:
+        lines, more = list(map(str, findings[: self.MOST_NAMED])), len(findings) - self.MOST_NAMED
+        lines += [f"and {more:,} more"] * (more > 0)
+        super().__init__("\n  ".join([f"nothing was written, because of these rows of {list_name}:", *lines]))
+        self.findings, self.notes = findings, notes
 
 
 class UnwritableError(TextError):

@@ -15,6 +15,7 @@ class SheetRow:
     cells: list[str]
     hidden: bool = False  # Or filtered out.
     doubts: dict[int, str] = field(default_factory=dict)  # By column: why its text may not be what is meant.
+    spaced: bool = False  # A space follows one of its separators, as it does a comma in prose.
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ import statistics
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import islice
+from dataclasses import dataclass, field, replace
+from itertools import islice, zip_longest
 from pathlib import Path
 
 from inkpad.errors import FileError, SettingError
@@ -19,6 +19,7 @@ from inkpad.userfiles.sheets import MOST_ROWS, TOP_ROWS, Sheet, SheetRow, filled
 
 SEPARATORS = ",;\t|"
 _SEPARATOR_HINT = re.compile(r'\A"?sep=(.)"?\r?\n', re.IGNORECASE)
+_UNSEEN = "".join(map(chr, [*range(0x200B, 0x2010), *range(0x202A, 0x202F), *range(0x2060, 0x206A), 0xFEFF]))
 _KEPT_AS_TEXT = re.compile(r'="([^"]*)"')  # How programs stop Excel dropping a leading zero.
 
 
@@ -29,6 +30,9 @@ class TableRow:
     surplus: int = 0  # How many more cells it has than it should, or fewer. They may then be in the wrong columns.
     doubts: dict[str, str] = field(default_factory=dict)  # By `column_key`.
 
+    def cell(self, key: str) -> str:
+        return self.cells.get(key, "")
+
 
 @dataclass(frozen=True)
 class Table:
@@ -36,6 +40,7 @@ class Table:
     columns: tuple[str, ...]
     rows: tuple[TableRow, ...]
     hidden: tuple[TableRow, ...] = ()  # Rows that the sheet does not show.
+    above: tuple[TableRow, ...] = ()  # Whole rows before the header, as when it was sorted in with them.
     sheet: str = ""
     other_sheets: tuple[str, ...] = ()  # Those that show anything.
 
@@ -95,8 +100,8 @@ def _split(text: str, wanted: Collection[str]) -> Iterator[SheetRow]:
     hint = _SEPARATOR_HINT.match(text)
     text = text[hint.end() :] if hint else text
 
-    def rows(separator: str, more: str = "") -> Iterator[SheetRow]:
-        lines = csv.reader(io.StringIO(text + more, newline=""), delimiter=separator, skipinitialspace=True)
+    def rows(separator: str, more: str = "", trim: bool = True) -> Iterator[SheetRow]:
+        lines = csv.reader(io.StringIO(text + more, newline=""), delimiter=separator, skipinitialspace=trim)
         return (SheetRow(number, cells) for number, cells in enumerate(lines, 1))
 
     def fit(separator: str) -> tuple[int, int, int]:
@@ -106,7 +111,9 @@ def _split(text: str, wanted: Collection[str]) -> Iterator[SheetRow]:
         return found, width, -sum(len(row.cells) > width for row in top[at:])
 
     separator = hint[1] if hint else max(SEPARATORS, key=fit)
-    yield from rows(separator)
+    for row, raw in zip_longest(rows(separator), rows(separator, trim=False)):
+        if row:
+            yield replace(row, spaced=bool(raw and any(re.match(r" \w", cell) for cell in raw.cells[1:])))
     # An opening quote that is never closed swallows every row after it, so it would swallow one more.
     last = max(rows(separator, "\nend"), key=lambda row: row.number)
     if last.cells != ["end"]:
@@ -125,7 +132,8 @@ def _header(rows: Sequence[SheetRow], wanted: Collection[str]) -> tuple[int, int
 
 
 def _clean(cell: str) -> str:
-    return kept[1] if (kept := _KEPT_AS_TEXT.fullmatch(cell)) else cell.strip()
+    """Without the unseen marks at its ends, so that a cell that looks empty is."""
+    return kept[1] if (kept := _KEPT_AS_TEXT.fullmatch(cell)) else cell.strip().strip(_UNSEEN).strip()
 
 
 def _table(name: str, sheet: Sheet, wanted: Collection[str], others: tuple[str, ...]) -> Table:
@@ -139,16 +147,36 @@ def _table(name: str, sheet: Sheet, wanted: Collection[str], others: tuple[str, 
     keys = [column_key(column) for column in header]
     if twice := [column for column, key in zip(header, keys, strict=True) if key in wanted and keys.count(key) > 1]:
         raise FileError(f"{name} has two columns called {twice[0]!r}; rename one")
-    # Some programs end every row with a separator, and some leave off the empty cells at its end.
-    [(usual, times)] = Counter(len(row.cells) for row in body).most_common(1)
-    width = usual if usual > len(keys) and times > max(1, len(body) / 2) else len(keys)
-    padded = any(len(row.cells) == width and not row.cells[len(keys) - 1].strip() for row in body)
+    surpluses = _surpluses(body, len(keys))
 
     def read(row: SheetRow) -> TableRow:
-        surplus = max(len(row.cells) - width, sum(map(bool, map(str.strip, row.cells[len(keys) :]))))
-        short = min(0, len(row.cells) - len(keys)) * padded
+        cells = dict(zip(keys, map(_clean, row.cells), strict=False))
         doubts = {keys[column]: doubt for column, doubt in row.doubts.items() if column < len(keys)}
-        return TableRow(row.number, dict(zip(keys, map(_clean, row.cells), strict=False)), surplus or short, doubts)
+        return TableRow(row.number, cells, surpluses.get(row.number, 0), doubts)
 
     shown, hidden = (tuple(read(row) for row in body if row.hidden == own) for own in (False, True))
-    return Table(name, tuple(filter(column_key, header)), shown, hidden, sheet.name, others)
+    above = tuple(read(row) for row in sheet.rows[:at] if _count(row.cells) >= max(2, min(3, _count(header))))
+    return Table(name, tuple(filter(column_key, header)), shown, hidden, above, sheet.name, others)
+
+
+def _count(cells: Sequence[str]) -> int:
+    return sum(map(bool, map(str.strip, cells)))
+
+
+def _surpluses(rows: Sequence[SheetRow], columns: int) -> dict[int, int]:
+    """By row. Some programs end every row with a separator, and some leave off the empty cells at its end."""
+    [(usual, times)] = Counter(len(row.cells) for row in rows).most_common(1)
+    width = usual if usual > columns and times > max(1, len(rows) / 2) else columns
+    padded = any(len(row.cells) == width and not row.cells[columns - 1].strip() for row in rows)
+    spaces_are_rare = sum(row.spaced for row in rows) <= max(1, len(rows) / 10)
+    usual_count = statistics.median_low(_count(row.cells) for row in rows)
+
+    def surplus(row: SheetRow) -> int:
+        if beyond := _count(row.cells[columns:]):
+            return beyond
+        if padded and (len(row.cells) < columns or (len(row.cells) > width and row.cells[columns - 1].strip())):
+            return len(row.cells) - (width if len(row.cells) > width else columns)
+        # "Flat 2, 9 Mill Lane" without quotes, in a row that had an empty cell to spare.
+        return int(row.spaced and spaces_are_rare and _count(row.cells) > usual_count)
+
+    return {row.number: surplus(row) for row in rows}

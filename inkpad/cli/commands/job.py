@@ -9,7 +9,7 @@ from inkpad.cli.reports import count, progress_bar
 from inkpad.errors import TextError
 from inkpad.hand.hand import Hand
 from inkpad.render.finish import Finish
-from inkpad.workflows.merge import merging
+from inkpad.workflows.merge import contact_sheet, exporting, merging
 from inkpad.workflows.merge.jobs import load_job
 
 each_option = click.option("--each", is_flag=True, help="A file for each row.")
@@ -27,6 +27,19 @@ def list_(file: Path) -> None:
     """Show each row, and the page of the PDF that it starts on."""
     rows = [f"{row:5} {page:5}  {text}" for row, page, text in merging.list_job(file)]
     click.echo("\n".join(["  Row  Page  Text", *rows]))
+
+
+@job.command(context_settings={"show_default": True})
+@click.argument("file", type=Path)
+@click.option("-o", "--output", type=Path, help="A PDF. [default: the job's name, with -proof.pdf]")
+@click.option("--most", default=contact_sheet.USUAL_CARDS, help="How many cards to show.")
+@options.force
+def proof(file: Path, output: Path | None, most: int, force: bool) -> None:
+    """Make a contact sheet, with the longest and oddest cards first."""
+    output = output or file.parent / f"{file.stem}-proof.pdf"
+    with progress_bar("Drawing") as progress:
+        shown = contact_sheet.save_contact_sheet(file, output, most, force, progress)
+    click.echo(f"Wrote {output}: {count(shown, 'card')}.")
 
 
 @job.command()
@@ -63,10 +76,10 @@ def redraw(file: Path, row: int, name: str | None) -> None:
 def export(file: Path, output: Path, rows: str | None, each: bool, finish: Finish, force: bool) -> None:
     """Save cards again, exactly as they were written."""
     with progress_bar("Saving") as progress:
-        done = merging.export_job(file, output, rows, finish, each, force, progress)
+        done = exporting.export_job(file, output, rows, finish, each, force, progress)
     report(done)
 
 
-def report(done: merging.Exported) -> None:
+def report(done: exporting.Exported) -> None:
     where = " and ".join(map(str, done.paths)) if len(done.paths) < 3 else options.span(done.paths)
     click.echo(f"Wrote {where}: {count(done.cards, 'card')} in {done.hand}.")

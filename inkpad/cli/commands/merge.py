@@ -1,5 +1,6 @@
 """`inkpad merge`."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -8,11 +9,15 @@ import click
 from inkpad.cli import options
 from inkpad.cli.commands.job import each_option, report
 from inkpad.cli.reports import progress_bar
+from inkpad.cli.user_files import in_chosen_encoding
+from inkpad.errors import Finding, ProofError
 from inkpad.hand.hand import Hand
 from inkpad.page.templates import Template, load_template
 from inkpad.render.finish import Finish
 from inkpad.workflows.cards.scribe import Scribe
 from inkpad.workflows.merge import jobs, merging
+from inkpad.workflows.merge.exporting import Exported
+from inkpad.workflows.merge.plans import Plan
 
 
 @click.command(context_settings={"show_default": True})
@@ -22,6 +27,9 @@ from inkpad.workflows.merge import jobs, merging
 @options.texts
 @click.option("--address", help=r"Address an envelope for each, such as '{name}\n{street}\n{town}'.")
 @click.option("--envelope", help="Its template. [default: the smallest that fits]")
+@click.option("--sheet", help="Of a workbook. [default: the first that has the columns]")
+@click.option("--skip", metavar="ROWS", help="Leave out these rows, such as 4,7-9.")
+@click.option("--accept", metavar="ROWS", help="Write these doubtful rows as they are.")
 @each_option
 @options.template
 @options.hand
@@ -36,6 +44,9 @@ def merge(
     boxes: tuple[str, ...],
     address: str | None,
     envelope: str | None,
+    sheet: str | None,
+    skip: str | None,
+    accept: str | None,
     each: bool,
     template: Template,
     name: str | None,
@@ -45,13 +56,42 @@ def merge(
     force: bool,
     **ink: Any,
 ) -> None:
-    """Write a card for each row of GUESTS, a CSV or xlsx file."""
+    """Write a card for each row of GUESTS, a spreadsheet, CSV or vCard file.
+
+    Every row is proved first, and a wrong or doubtful one stops the merge.
+    """
     texts = options.read_texts(template, text, source, boxes + (f"address={address}",) * bool(address))
-    plan = merging.Plan.of(template, texts, load_template(envelope) if envelope else None)
+    plan = Plan.of(template, texts, load_template(envelope) if envelope else None)
     scribe = Scribe(Hand.load(name), neatness, options.given(ink))
-    with progress_bar("Writing") as progress:
-        done = merging.mail_merge(
-            guests, plan, output, scribe, seed=seed, finish=finish, each=each, overwrite=force, progress=progress
-        )
+    how: dict[str, Any] = {"seed": seed, "finish": finish, "each": each, "overwrite": force}
+    how |= {"sheet": sheet, "skip": skip, "accept": accept}
+
+    def write(encoding: str | None) -> Exported:
+        with progress_bar("Writing") as progress:
+            return merging.mail_merge(guests, plan, output, scribe, encoding=encoding, progress=progress, **how)
+
+    try:
+        done = in_chosen_encoding(write)
+    except ProofError as error:
+        raise click.ClickException("\n".join([str(error), *_lines(error.notes), _ways_on(error)])) from error
     report(done)
-    click.echo(f"To change or reprint some, give {output.with_suffix(jobs.SUFFIX)} to `inkpad job`.")
+    for line in _lines(done.notes):
+        click.echo(line)
+    kept = output.with_suffix(jobs.SUFFIX)
+    click.echo(f"Before you print, `inkpad job proof {kept}` makes a contact sheet, with the oddest cards first.")
+    click.echo("`inkpad job` also changes or reprints some.")
+
+
+def _lines(notes: Sequence[Finding]) -> list[str]:
+    more = len(notes) - ProofError.MOST_NAMED
+    return [f"Note: {note}." for note in notes[: ProofError.MOST_NAMED]] + [f"And {more:,} more notes."] * (more > 0)
+
+
+def _ways_on(error: ProofError) -> str:
+    rows = sorted({own.row for own in error.findings})
+    doubtful = sorted(set(rows) - {own.row for own in error.findings if own.level == "fault"})
+    skip, accept = (
+        ",".join(map(str, own)) if len(own) <= ProofError.MOST_NAMED else "ROWS" for own in (rows, doubtful)
+    )
+    otherwise = f" If they are right as they are, add --accept {accept}." * bool(doubtful)
+    return f"Mend the list, or leave them out with --skip {skip}.{otherwise}"

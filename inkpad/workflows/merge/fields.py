@@ -25,6 +25,15 @@ def fields(texts: Iterable[str]) -> dict[str, str]:
     return found
 
 
+def without_fields(text: str) -> str:
+    return _FIELD.sub("", text)
+
+
+def optional_fields(text: str) -> set[str]:
+    """The `column_key` of each that is marked as one that may be empty."""
+    return {column_key(match[1]) for match in _FIELD.finditer(text) if match[2]}
+
+
 def field_for(column: str) -> str:
     return "{" + re.sub(r"[{}?\s]+", " ", column).strip() + "}"
 
@@ -39,8 +48,6 @@ def check_columns(texts: Iterable[str], table: Table) -> None:
 
 def filled(text: str, row: TableRow, box: str) -> str:
     """`{column?}` may be empty, and a line that it leaves empty is dropped."""
-    if row.surplus > 0:
-        raise TextError("it has more cells than there are columns; put quotes round any cell that holds a comma")
     address, lines = box.casefold() == ADDRESS, []
     for number, line in enumerate(text.splitlines()):
         own, gaps = _filled_line(line, row, optional=address and number > 0)
@@ -59,10 +66,12 @@ def _filled_line(line: str, row: TableRow, optional: bool) -> tuple[str, bool]:
     def cell(match: re.Match[str]) -> str:
         if match[1] is None:
             return match[0][0]
-        value = row.cells.get(column_key(match[1]), "")
+        value = row.cell(column_key(match[1]))
         if _SPREADSHEET_FAULT.fullmatch(value):
             raise TextError(f"{match[1]!r} holds the spreadsheet's error {value}")
-        if not value.strip("\u200b\ufeff"):
+        if " ::: " in value:  # How Google Contacts joins a person's several addresses.
+            raise TextError(f"{match[1]!r} holds several values, {' '.join(value.split())[:60]!r}; keep one")
+        if not value:
             if not (optional or match[2]):
                 raise TextError(f"{match[1]!r} is empty; fill it in, or write {{{match[1]}?}} if it may be")
             gaps.append(match[1])
