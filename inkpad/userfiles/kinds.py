@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from inkpad.errors import FileError, InkpadError
-from inkpad.storage.files import MEGABYTE, PathLike, read_bytes
+from inkpad.storage.files import MEGABYTE, PathLike, read_bytes, reporting
 
 MOST_BYTES, MOST_UNPACKED_BYTES = 50 * MEGABYTE, 100 * MEGABYTE
 START_BYTES = 4096
@@ -42,6 +42,7 @@ _SAVE_AGAIN = "open it in Word, Excel or LibreOffice, and save it as docx or xls
 TEXT_SUFFIXES = (".txt", ".text", ".md", ".markdown", ".docx", ".doc", ".odt", ".rtf", ".pages")
 LIST_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".vcf", ".vcard", ".numbers")
 
+_ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _ZIP_MEMBERS = {
     r"word/document\d*\.xml": DOCX,
     r"xl/workbook\.xml": XLSX,
@@ -75,9 +76,9 @@ _STARTS = {
 
 
 def kind_of(content: bytes) -> Kind:
-    if content.startswith(b"PK\x03\x04"):
+    if content.startswith(_ZIP):
         return _zipped(content)
-    if content.startswith(b"\xd0\xcf\x11\xe0"):
+    if content.startswith(_OLE):
         streams = (kind for name, kind in _OLE_STREAMS.items() if f"{name}\0".encode("utf-16-le") in content)
         return next(streams, Kind("an old or damaged office file", None, _SAVE_AGAIN))
     start = content[:START_BYTES].decode(json.detect_encoding(content), "replace").lstrip().rstrip("\0")
@@ -90,6 +91,15 @@ def read_file(path: PathLike) -> bytes:
     if Path(path).is_dir() and Path(path).suffix in (".pages", ".numbers"):
         raise FileError(f"{Path(path).name} is {_APPLE.name}; {_APPLE.step}")
     return read_bytes(path, MOST_BYTES)
+
+
+def glance(path: PathLike) -> bytes:
+    """Enough of a file to know its kind: all of a container, unless it is too large, and the start of any other."""
+    if Path(path).is_dir():
+        return read_file(path)
+    with reporting(f"read {path}"), open(path, "rb") as stream:
+        start = stream.read(START_BYTES)
+        return start + stream.read(MOST_BYTES * start.startswith((_ZIP, _OLE)))
 
 
 def refusal(content: bytes, name: str, wanted: Use) -> FileError:

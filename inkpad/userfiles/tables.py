@@ -42,7 +42,7 @@ class Table:
     hidden: tuple[TableRow, ...] = ()  # Rows that the sheet does not show.
     above: tuple[TableRow, ...] = ()  # Whole rows before the header, as when it was sorted in with them.
     sheet: str = ""
-    other_sheets: tuple[str, ...] = ()  # Those that show anything.
+    other_sheets: tuple[str, ...] = ()  # Those that show anything, unless the sheet was named.
 
 
 def column_key(name: str) -> str:
@@ -63,12 +63,12 @@ def read_table(
     if sheet is not None and not (choice := [own for own in sheets if own.name.casefold() == sheet.casefold()]):
         raise SettingError(f"{name} has no sheet {sheet!r}; it has {[own.name for own in shown if own.name]}")
     best = max(choice, key=lambda own: (_header(own.rows, wanted)[0], len(own.rows) > 1), default=Sheet("", []))
-    return _table(name, best, wanted, tuple(own.name for own in shown if own is not best))
+    return _table(name, best, wanted, tuple(own.name for own in shown if own is not best and sheet is None))
 
 
 def is_list(path: PathLike) -> bool:
     """Whether a file that could be meant for anything is a guest list."""
-    content, suffix = kinds.read_file(path), Path(path).suffix.lower()
+    content, suffix = kinds.glance(path), Path(path).suffix.lower()
     if (kind := kinds.kind_of(content)) is not kinds.PLAIN:
         return kind.use == "a guest list"
     top = content[: kinds.START_BYTES].replace(b"\0", b"").decode("latin-1").splitlines()[:TOP_ROWS]

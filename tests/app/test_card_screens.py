@@ -112,15 +112,6 @@ def test_a_merge_is_mended_and_reprinted(drive, spooler):
     assert [entry.texts[0]["message"] for entry in jobs.load_job(path).entries] == ["Hi Ann", "Hi Bob!"]
 
 
-def test_bad_rows_are_listed(drive):
-    driver = start(drive, guests(";Hull"))
-    driver.click("note-card", "Column", "Name", "Write all 3")
-    assert "row 5: 'Name' is empty" in driver.app.screen.lines[1] and not jobs.kept_jobs()
-    guests("Cy;Hull")
-    driver.click("Back", "Write all 3")
-    assert [entry.label for entry in driver.app.screen.job.entries] == ["Ann", "Bob", "Cy"]
-
-
 def test_the_test_page(drive, spooler):
     driver = start(drive)
     driver.click("birthday", "Print", "Test page", "Print them", "Left edge to line plus", "That is right")

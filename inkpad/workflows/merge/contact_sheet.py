@@ -20,6 +20,7 @@ USUAL_CARDS = 48
 EACH_REASON = 4  # Cards that are brought forward for any one reason.
 SHRUNK = 0.9  # Of the usual card's size of writing. Any smaller is brought forward.
 MARGIN_MM, GAP_MM, CAPTION_MM, TITLE_MM = 12, 5, 9, 9
+REASON_COLOUR = "#a8430a"
 FACES_ACROSS, LEAST_DOWN, DPI = 4, 2, 280
 
 
@@ -120,7 +121,7 @@ def _pdf(job: Job, shown: Sequence[Shown], progress: Progress) -> bytes:
         for index, (entry, reason) in enumerate(page):
             x, top = MARGIN_MM + index % across * pitch, MARGIN_MM + room - index // across * depth
             _caption(canvas, f"Row {entry.row}: {entry.label}", x, top - 3, pitch - GAP_MM, 3.1)
-            _caption(canvas, reason, x, top - 7, pitch - GAP_MM, 2.7, "#a8430a")
+            _caption(canvas, reason, x, top - 7, pitch - GAP_MM, 2.7, REASON_COLOUR)
             for part, panel in faces:
                 x += 1 + _face(canvas, job.card(entry, part), panel, x, top - CAPTION_MM, scale)
         canvas.showPage()

@@ -14,7 +14,8 @@ from inkpad import FileError, Hand, Ink, Sample, TextError
 from inkpad.page.templates import load_template
 from inkpad.userfiles.tables import TableRow, read_table
 from inkpad.workflows.cards import Scribe
-from inkpad.workflows.merge import fields, jobs, merging
+from inkpad.workflows.merge import exporting, fields, jobs, merging
+from inkpad.workflows.merge.plans import Plan
 
 GUESTS = [
     ["First name", "Gift", "Street", "Flat", "Zip"],
@@ -88,14 +89,14 @@ def test_editing_or_redrawing_changes_only_that_card(run):
 
 
 def test_each_command_is_one_call():
-    plan = merging.Plan.of(load_template("gift-tag"), "For {first name}")
+    plan = Plan.of(load_template("gift-tag"), "For {first name}")
     done = merging.mail_merge(
         "guests.csv", plan, "tags.pdf", Scribe(Hand.load("demo-print")), progress=(seen := []).append
     )
-    assert done == ([Path("tags.pdf")], 2, "demo-print") and seen == [0.25, 0.5, 0.75, 1]
+    assert done == ([Path("tags.pdf")], 2, "demo-print", ()) and seen == [0.25, 0.5, 0.75, 1]
     merging.edit_job("tags.inkjob", 3, {plan.templates[0].boxes[0].name: "For Robert"})
     assert list(merging.list_job("tags.inkjob")) == [(2, 1, "For Zoë"), (3, 1, "For Robert")]
-    assert texts(merging.export_job("tags.inkjob", "one.pdf", "3").paths[0]) == ["For Robert"]
+    assert texts(exporting.export_job("tags.inkjob", "one.pdf", "3").paths[0]) == ["For Robert"]
 
 
 def test_every_bad_row_is_reported_and_nothing_is_written(run):
@@ -103,7 +104,7 @@ def test_every_bad_row_is_reported_and_nothing_is_written(run):
     Path("guests.csv").write_text(as_csv([*GUESTS, [], *bad]))
     result = run(*MERGE, "-o", "cards.pdf")
     causes = "'gift' is empty", "BIRTHDAY CAKE", "does not fit", "#N/A", "more cells"
-    for number, (line, cause) in enumerate(zip(result.stderr.splitlines()[1:], causes, strict=True), 5):
+    for number, (line, cause) in enumerate(zip(result.stderr.splitlines()[1:-1], causes, strict=True), 5):
         assert f"row {number}: " in line and cause in line
     assert result.exit_code == 1 and not list(Path().glob("cards*"))
 
@@ -214,7 +215,7 @@ def test_a_workbook_reads_as_it_shows():
 
 
 def test_optional_cells_close_up():
-    row = TableRow(2, {"name": "Ann", "title": "", "ps": ""}, False)
+    row = TableRow(2, {"name": "Ann", "title": "", "ps": ""})
     assert fields.filled("Dear {title?} {name} {ps?},\n\n{ps?}\n{{bye}}", row, "message") == "Dear Ann,\n\n{bye}"
     with pytest.raises(TextError, match="address is empty"):
         fields.filled("{name}\n{ps}", row, "address")

@@ -14,13 +14,14 @@ from inkpad.app.kit.theme import CONTROL, MARGIN, SMALL
 from inkpad.app.kit.ui import Action, Pages, Ui, bind
 from inkpad.app.screens.autosaving import Autosaving
 from inkpad.app.screens.cards.card_view import BoxesScreen, show_box
-from inkpad.app.screens.cards.merge import begin_job
+from inkpad.app.screens.cards.guest_list import GuestList
 from inkpad.app.screens.dialogs import Question
 from inkpad.app.screens.file_browser import Browser, save_somewhere
 from inkpad.app.screens.hands.chooser import ChooseHand
 from inkpad.app.screens.hands.missing import offer_missing
 from inkpad.app.screens.hands.phrases import PhrasesScreen
 from inkpad.app.screens.printing.choose_printer import PLAIN_PAPERS, print_document
+from inkpad.app.screens.readings import read_text_then
 from inkpad.app.screens.write.look import COLOURS, NEATNESS
 from inkpad.app.shell import App, Screen
 from inkpad.errors import InkpadError
@@ -31,12 +32,12 @@ from inkpad.page.templates import Template, envelope_for
 from inkpad.storage.autosave import Autosaver
 from inkpad.text.buffer import TextBuffer
 from inkpad.text.mentions import mention
-from inkpad.userfiles import tables
+from inkpad.userfiles import documents, tables
 from inkpad.userfiles.kinds import LIST_SUFFIXES
 from inkpad.workflows.cards import typed_cards
 from inkpad.workflows.cards.scribe import Card, Scribe, any_seed, require_writing
 from inkpad.workflows.merge import fields
-from inkpad.workflows.merge.merging import Plan
+from inkpad.workflows.merge.plans import Plan
 
 ROOM_FOR_ROWS = 250  # Above the on-screen keyboard there may be too little height to step through a list.
 
@@ -50,7 +51,7 @@ class CardScreen(BoxesScreen, Autosaving[typed_cards.Wording]):
         self.wording = replace(kept, seed=any_seed(kept.seed), paper=kept.paper or usual_paper())
         self.fill_buffers({box.name: kept.texts.get(box.name, box.text) for box in template.boxes})
         self.table: tables.Table | None = None
-        self.guests, self.row = Path(), 0
+        self.guests, self.row = GuestList(app, Path()), 0
         self.restyle()
 
     def restyle(self, **changes: Any) -> None:
@@ -71,7 +72,7 @@ class CardScreen(BoxesScreen, Autosaving[typed_cards.Wording]):
         if self.table:
             columns = "Column", lambda: self.app.show(ColumnsScreen(self))
             return [*common, columns, (f"Write all {len(self.table.rows)}", self._merge if written else None)]
-        browser = partial(Browser, self.app, "Which list of people?", self.dropped, LIST_SUFFIXES)
+        browser = partial(Browser, self.app, "Which list of people?", self.open_list, LIST_SUFFIXES)
         finish = [
             (label, action if written else None) for label, action in (("Save", self._save), ("Print", self._print))
         ]
@@ -107,10 +108,22 @@ class CardScreen(BoxesScreen, Autosaving[typed_cards.Wording]):
         show_box(ui, area, self.cards[outside], self.box, self.written[self.box][2])
 
     def dropped(self, path: Path) -> bool:
-        if is_list := path.suffix.lower() in LIST_SUFFIXES:
-            self.app.work("Reading the list…", lambda: tables.read_table(path), self._use)
-            self.guests = path
-        return is_list
+        if tables.is_list(path):
+            self.open_list(path)
+        elif documents.is_text(path):
+            read_text_then(self.app, path, lambda text: self.buffers[self.box].insert(text.rstrip()))
+        else:
+            return False
+        return True
+
+    def open_list(self, path: Path) -> None:
+        guests = GuestList(self.app, path)
+
+        def use(table: tables.Table) -> None:
+            self.guests = guests
+            self._use(table)
+
+        guests.open(use)
 
     def work(self) -> typed_cards.Wording:
         return replace(self.wording, texts=self.wording.texts | self.texts, template=self.plain.name)
@@ -158,14 +171,7 @@ class CardScreen(BoxesScreen, Autosaving[typed_cards.Wording]):
         print_document(self.app, len(document.sheets), document.pdf, precut=self.template.precut)
 
     def _merge(self) -> None:
-        plan = Plan.of(self.template, self.texts)
-
-        def write(table: tables.Table) -> None:
-            self._use(table)
-            begin_job(self.app, self.scribe, plan, table)
-
-        # The list may have been mended since it was chosen.
-        self.app.work("Reading the list…", lambda: tables.read_table(self.guests, plan.columns), write)
+        self.guests.write_all(self.scribe, Plan.of(self.template, self.texts), self._use)
 
 
 class ColumnsScreen(Screen):

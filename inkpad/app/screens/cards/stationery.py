@@ -73,4 +73,4 @@ class StationeryScreen(Screen):
     def _choose(self, name: str) -> None:
         self.app.show(screen := CardScreen(self.app, load_template(name)))
         if self.guests:
-            screen.dropped(self.guests)
+            screen.open_list(self.guests)
