@@ -10,6 +10,7 @@ from inkpad.errors import FileError
 from inkpad.hand import store
 from inkpad.ink import reading
 from inkpad.storage import pictures
+from inkpad.userfiles import documents, tables
 from inkpad.workflows.editor import drafts
 
 
@@ -25,9 +26,9 @@ def open_file(app: App, path: Path) -> None:
         picture.open_picture(app, path)
     elif suffix == drafts.SUFFIX:
         editor.open_draft(app, path)
-    elif suffix in editor.TEXT_SUFFIXES:
+    elif documents.is_text(path) and not tables.is_list(path):
         editor.new_letter(app).dropped(path)
-    elif suffix in stationery.SUFFIXES:
+    elif suffix in stationery.SUFFIXES or tables.is_list(path):
         stationery.open_file(app, path)
     else:
         raise FileError(f"inkpad cannot open {path.name}; it takes hands, drafts, texts, ink, pictures and guest lists")

@@ -50,7 +50,7 @@ def test_an_ordinary_list_is_not_queried(scribe):
     ("row", "level", "cause"),
     [
         ("Cy,,Flat 2, 9 Ash Rd,York,12345,", "doubt", "more cells"),
-        ("Cy,,Rose Cottage, Church Lane,York,12345", "doubt", "more cells"),
+        ("Cy,,Rose Cottage, Church Lane,York,12345", "doubt", "wrong columns"),
         ("Cy,,Rose Cottage,9 Ash Rd,York,12345", "doubt", "wrong columns"),
         ("Cy,,2 Ash Rd,12345,York,", "doubt", "wrong columns"),
         ("Cy,2 Ash Rd,York,12345,", "doubt", "fewer cells"),
