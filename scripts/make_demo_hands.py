@@ -8,7 +8,7 @@ generator writes from that vector, enrolled like anyone else's.
 
 import tempfile
 from collections import defaultdict
-from dataclasses import astuple, dataclass, replace
+from dataclasses import astuple, dataclass
 from pathlib import Path
 
 import click
@@ -78,7 +78,6 @@ def blended_ink(writers: list[Writer], traits: tuple[float, float, float]) -> li
     ]
     chosen = [writers[index] for index in np.argsort(costs)[:BLENDED]]
     habits = Habits(*np.mean([astuple(writer.habits) for writer in chosen], axis=0).tolist())
-    habits = replace(habits, word_gap=min(habits.word_gap, habits.letter_gap + 1.25))
     blend, average = (np.mean([writer.vector for writer in group], axis=0) for group in (chosen, writers))
     style = make_style(average + EXAGGERATION * (blend - average), habits, current_models())
     return source_ink(style, NEATNESS, current_models())

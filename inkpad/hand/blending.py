@@ -73,5 +73,6 @@ class Blend:
 def source_ink(style: Style, neatness: float, models: Models) -> list[Sample]:
     """Ink from which a style can be learned again, with each accent that the style has of its own."""
     accented = " ".join(f"a{mark}ne{mark}" for mark in style.accents)
-    [sheet] = compose(f"{SOURCE_TEXT}\n{accented}".strip(), StyleWriter(style, models, neatness), Page("none"), 0)
+    page = Page("none", size_mm=style.page.size_mm)
+    [sheet] = compose(f"{SOURCE_TEXT}\n{accented}".strip(), StyleWriter(style, models, neatness), page, 0)
     return [Sample(line.text, Ink(line.ink.xy.astype(float).round(2), line.ink.ends)) for line in sheet.lines]

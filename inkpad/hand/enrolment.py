@@ -15,6 +15,7 @@ from inkpad.ink.ink import Array, Ink, Sample
 from inkpad.render.own_pen import PenStudy
 from inkpad.runtime.models import Models
 from inkpad.style.learning import learn_style, read_sample
+from inkpad.style.page_habits import learn_page
 from inkpad.style.style import Style
 
 STYLE_VERSION = 6  # Raise it when a change to the code makes stored styles stale.
@@ -92,12 +93,14 @@ class Learner:
     def learn(self, sessions: Sequence[Session], keep_tremor: bool = False) -> Style:
         _check_size(sessions)
         used = (session.samples for session in sessions if not session.excluded)
-        read = [own for samples in used for own in self.read_sitting(samples, keep_tremor)]
-        rows = [row for own in read if not isinstance(own, str) for row in own]
+        tried = (pair for own in used for pair in zip(own, self.read_sitting(own, keep_tremor), strict=True))
+        read = [(sample, own) for sample, own in tried if not isinstance(own, str)]
+        rows = [row for _, own in read for row in own]
         if not rows:
             raise HandError("the hand would have no usable ink")
         samples = [sample for session in sessions if not session.excluded for sample in session.samples]
-        return replace(learn_style(rows, self.models), dynamics=self._pens.dynamics(samples))
+        style = learn_style(rows, self.models)
+        return replace(style, dynamics=self._pens.dynamics(samples), page=learn_page(read, self.models))
 
     def with_style(self, record: Record) -> Record:
         if record.style:

@@ -20,6 +20,7 @@ from inkpad.hand.store import SUFFIX, Store, check_name, is_demo
 from inkpad.ink.dynamics import Dynamics
 from inkpad.ink.ink import Sample
 from inkpad.page.composing import compose
+from inkpad.page.frame import own_size
 from inkpad.page.pens import own_ink
 from inkpad.page.phrases import Phrase, phrases_of
 from inkpad.page.settings import Page
@@ -163,20 +164,22 @@ class Hand:
         return "".join(character for character in CHARACTERS if character not in seen)
 
     def page(self, **settings: Any) -> Page:
-        """A page with these settings. A hand from paper fills in its own pen and ink."""
-        own = own_ink(self.dynamics.pen, self.style.habits.x_height_mm, settings.get("size_mm", Page.size_mm))
+        """A page with these settings, and for the rest the hand's own size, pen and ink."""
+        plain = Page(**settings)
+        settings = {"size_mm": own_size(self.style.page.size_mm, plain.line_mm, plain.rule_mm)} | settings
+        own = own_ink(self.dynamics.pen, self.style.habits.x_height_mm, settings["size_mm"])
         return Page(**own | settings)
 
-    def writer(self, neatness: float = DEFAULT_NEATNESS) -> Writer:
+    def writer(self, neatness: float = DEFAULT_NEATNESS, letter_spacing: float = 1.0) -> Writer:
         """What makes this hand's ink, a word at a time."""
-        return StyleWriter(self.style, self.models, neatness)
+        return StyleWriter(self.style, self.models, neatness, letter_spacing)
 
     def write(
         self, text: str, page: Page | None = None, *, neatness: float = DEFAULT_NEATNESS, seed: int | None = None
     ) -> Document:
         """`neatness` runs from 0 (just as I write) to 1 (my best). With no `seed`, every call differs."""
         page, seed = page or self.page(), secrets.randbelow(SEED_RANGE) if seed is None else seed
-        sheets = compose(text, self.writer(neatness), page, seed, self.placeable_phrases)
+        sheets = compose(text, self.writer(neatness, page.letter_spacing), page, seed, self.placeable_phrases)
         return Document(tuple(sheets), page, seed, self.dynamics)
 
     def specimen(self) -> Document:

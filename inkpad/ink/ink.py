@@ -113,6 +113,7 @@ class Clipping:
     colour: str  # Of the ink, as #rrggbb.
     pen_mm: float
     density: float  # 0 to 1
+    tilt: float = 0.0  # The downward slope that levelling took out of the page's lines; 0 if it is not known.
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,13 +1,16 @@
 """From typed text to sheets of ink."""
 
 from collections.abc import Mapping, Sequence
+from random import Random
 
 from inkpad import seeding
 from inkpad.ink.word import Word
+from inkpad.page.frame import Frame
 from inkpad.page.layout import lay_out
 from inkpad.page.phrases import Phrase
 from inkpad.page.settings import Page
 from inkpad.page.sheets import Sheet
+from inkpad.page.sway import Swayer
 from inkpad.page.writer import Writer
 from inkpad.text.tokens import Token, check_text, tokenise, without_phrases
 
@@ -35,4 +38,4 @@ def compose(
             known.update(zip(keys[new].tolist(), inks, strict=True))
         return [kept[token.phrase] if token.phrase else known[key] for key, token in pairs]
 
-    return lay_out(tokenise(text, kept), write, writer.ruling, page, seeding.word_keys([""], seed))
+    return lay_out(tokenise(text, kept), write, Frame(writer.ruling, page), Swayer(Random(str(seed))))

@@ -1,5 +1,6 @@
 """What the page and the pen are like."""
 
+import math
 import re
 from dataclasses import dataclass
 from functools import cached_property
@@ -42,6 +43,16 @@ def paper_size(paper: str) -> tuple[float, float]:
     return width, height
 
 
+def rgb_of(colour: str) -> tuple[int, int, int]:
+    from PIL import ImageColor
+
+    try:
+        red, green, blue = (min(part, 255) for part in ImageColor.getrgb(colour.strip())[:3])
+    except ValueError:
+        raise SettingError(f"unknown colour {colour!r}; use a name like navy, or a code like #1b2a57") from None
+    return red, green, blue
+
+
 @dataclass(frozen=True)
 class Page:
     """How writing is set on paper."""
@@ -56,12 +67,18 @@ class Page:
     pen_mm: float | None = None
     rule_mm: float | None = None  # On ruled paper: baselines lie whole multiples of this below the top margin.
     pen: str = "ballpoint"  # A key of `PENS`.
+    word_spacing: float = 1.0  # Times the hand's own.
+    letter_spacing: float = 1.0  # Likewise, about.
+    hanging_indent: float = 0.0  # Of the lines that a paragraph wraps onto, in x-heights.
 
     def __post_init__(self) -> None:
         if self.pen not in PENS:
             raise SettingError(f"unknown pen {self.pen!r}; use {', '.join(PENS)}")
         check_range("the writing size", self.size_mm, 0.5, 100, " mm")
         check_range("the line spacing", self.line_spacing, 0.5, 5)
+        check_range("the word spacing", self.word_spacing, 0.25, 5)
+        check_range("the letter spacing", self.letter_spacing, 0.5, 4)
+        check_range("the hanging indent", self.hanging_indent, 0, 100)
         check_range("the pen width", self.pen_width_mm, 0.02, 20, " mm")
         if self.rule_mm is not None:
             check_range("the distance between rules", self.rule_mm, 2, 200, " mm")
@@ -95,20 +112,18 @@ class Page:
         return margin
 
     @property
+    def line_mm(self) -> float:
+        """Between the margins."""
+        _, right, _, left = self.margins_mm
+        return self.paper_mm[0] - left - right if self.paper_mm else math.inf
+
+    @property
     def pen_width_mm(self) -> float:
         return PENS[self.pen].width * self.size_mm if self.pen_mm is None else self.pen_mm
 
     @cached_property
     def rgb(self) -> tuple[int, int, int]:
-        from PIL import ImageColor
-
-        try:
-            red, green, blue = (min(part, 255) for part in ImageColor.getrgb(self.colour.strip())[:3])
-        except ValueError:
-            raise SettingError(
-                f"unknown colour {self.colour!r}; use a name like navy, or a code like #1b2a57"
-            ) from None
-        return red, green, blue
+        return rgb_of(self.colour)
 
     @property
     def hex_colour(self) -> str:

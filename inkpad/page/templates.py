@@ -12,7 +12,7 @@ from msgspec import Meta, Struct
 
 from inkpad.errors import FileError, NoSuchTemplateError, SettingError
 from inkpad.page.artwork import Artwork
-from inkpad.page.settings import Align, Page, paper_size
+from inkpad.page.settings import Align, paper_size
 from inkpad.storage import files
 from inkpad.userfiles.encodings import decode
 
@@ -38,12 +38,13 @@ class Box(Struct, frozen=True, forbid_unknown_fields=True):
     at: tuple[Length, Length, Length, Length] | None = None  # Left, top, width, height, in place of `margin`.
     text: str = ""  # Written unless another text is given.
     example: str = ""  # Shown in thumbnails only.
-    size: Size = Page.size_mm
+    size: Size | None = None  # With none, the hand's own.
     least_size: Size = LEGIBLE_MM
     line_spacing: Annotated[float, Meta(ge=0.5, le=5)] = 1.0
     align: Align = "left"
     valign: Literal["top", "middle", "bottom"] = "top"
-    wrap: bool = True
+    wrap: bool = True  # If not, a line is broken only to spare the text from being very small.
+    spill: Length = 0.0  # Room to its left that long lines may take, if it does not wrap.
     flow: bool = False  # Long text goes on to more pages instead of shrinking.
     rule: Annotated[float, Meta(ge=2, le=200)] | None = None  # The distance between rules.
     draw_rules: bool = True

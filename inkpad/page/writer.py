@@ -1,11 +1,12 @@
 """What a page asks of whoever makes its ink. Another script plugs in as another `Writer`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from inkpad.ink.ink import Array
 from inkpad.ink.word import Word
+from inkpad.page.habits import PageHabits
 
 DEFAULT_NEATNESS = 0.4
 
@@ -20,6 +21,7 @@ class Ruling:
     drift: float
     raggedness: float  # The most by which a line starts late.
     headroom: float = 0.0  # Kept clear inside the top and bottom margins, for letters that overreach.
+    habits: PageHabits = field(default_factory=PageHabits)
 
 
 class Writer(Protocol):

@@ -54,6 +54,13 @@ class ScannedPage:
     clutter: Array  # A mask of the marks that are not writing.
 
     @property
+    def tilt(self) -> float:
+        """As for `Clipping`. Only a scanner, which states a true scale, holds the paper square."""
+        cos, sin = self.levelled.matrix[0, :2]
+        scanned = np.isclose(self.pixel_mm * self.levelled.scale, self.picture.pixel_mm or 0)
+        return float(np.tan((np.arctan2(sin, cos) + np.pi / 4) % (np.pi / 2) - np.pi / 4)) * bool(scanned)
+
+    @property
     def guess(self) -> str:
         """What the network alone makes of the writing."""
         return "\n".join(line.guess for line in self.lines if line.guess)

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -36,7 +37,8 @@ def trace_line(page: ScannedPage, line: ScannedLine, words: Sequence[FoundWord])
         return None
     in_mm = [stroke * [page.pixel_mm, page.pixel_mm, 1, 1] for stroke in strokes]
     ink = Ink.from_strokes(in_mm, [LETTER_CHANNEL, DOUBT_CHANNEL])
-    return Sample(" ".join(texts), ink, clipping=clip(page, [stroke[:, :2] for stroke in strokes]))
+    clipping = clip(page, [stroke[:, :2] for stroke in strokes])
+    return Sample(" ".join(texts), ink, clipping=replace(clipping, tilt=page.tilt))
 
 
 def trace_verbatim(page: ScannedPage, text: str) -> Sample:

@@ -31,8 +31,6 @@ class Habits:
     drift: float
     letter_gap: float
     letter_gap_spread: float
-    word_gap: float
-    word_gap_spread: float
     # The next three describe the hand, and do not steer the writing.
     x_height_mm: float
     lifts_per_word: float
@@ -48,11 +46,9 @@ class Habits:
 
 def measure_habits(writing: Writing) -> Habits:
     glyphs = writing.glyphs
-    between_words = (glyphs.before == EDGE) & LETTERS[glyphs.token] & LETTERS[np.roll(glyphs.token, 1)]
     within_words = LETTERS[glyphs.before] & LETTERS[glyphs.token]
     letter_gap, letter_gap_spread = _middle_and_spread(glyphs.gap[within_words], 0.3, 0.12)
     letter_gap = float(np.clip(letter_gap, 0.16, 0.9))
-    word_gap, word_gap_spread = _middle_and_spread(glyphs.gap[between_words], letter_gap + 1.1, 0.25)
     joined = glyphs.joined_in[LOWER_CASE[glyphs.before] & LOWER_CASE[glyphs.token]]
     stops = glyphs.gap[LETTERS[glyphs.before] & STOPS[glyphs.token]]
     links = find_tails(glyphs).link_length[glyphs.joined_in]
@@ -67,9 +63,6 @@ def measure_habits(writing: Writing) -> Habits:
         letter_gap=letter_gap,
         letter_gap_spread=min(letter_gap_spread, 0.2),
         stop_gap=float(np.clip(_middle_and_spread(stops, letter_gap + 0.15, 0, 1)[0], *STOP_GAPS)),
-        # Words must stay unmistakably apart, yet read as one line.
-        word_gap=float(np.clip(word_gap, 1.5 * letter_gap + 1.05, letter_gap + 2)),
-        word_gap_spread=min(word_gap_spread, 0.35),
         capitals=float(CAPITALS[glyphs.token].sum() / (LETTERS[glyphs.token].sum() + UNSEEN_SMALL)),
         initial_size=_initial_size(glyphs[CAPITALS[glyphs.token]]),
         x_height_mm=float(np.median(writing.x_height_mm)),

@@ -8,6 +8,7 @@ import numpy as np
 
 from inkpad.glyphs.warping import outline, squared_distances, warp_onto
 from inkpad.ink.ink import Array
+from inkpad.page.habits import PageHabits
 from inkpad.runtime.models import Models
 from inkpad.style.habits import Habits
 from inkpad.style.learning import make_style
@@ -27,7 +28,7 @@ class Mixer:
 
     def by_writer(self, shares: Array) -> Style:
         """The hand of the mixed writer vector, with no glyph of anyone's own."""
-        return make_style(self._writer(shares), self._habits(shares), self.models)
+        return replace(make_style(self._writer(shares), self._habits(shares), self.models), page=self._page(shares))
 
     def by_character(self, shares: Array, only: str = "") -> Style:
         """Each character's vector and glyphs mixed. With `only`, all else stays the first style's."""
@@ -52,6 +53,7 @@ class Mixer:
             templates[np.argsort(templates.token, kind="stable")],
             self._habits(overall),
             self.styles[0].strokes,
+            page=self._page(overall),
         )
 
     def _writer(self, shares: Array) -> Array:
@@ -59,6 +61,11 @@ class Mixer:
 
     def _habits(self, shares: Array) -> Habits:
         return Habits(*(shares @ [astuple(style.habits) for style in self.styles]).tolist())
+
+    def _page(self, shares: Array) -> PageHabits:
+        mixed = PageHabits(*(shares @ [astuple(style.page) for style in self.styles]).tolist())
+        known = shares @ [style.page.pitch > 0 for style in self.styles]
+        return replace(mixed, pitch=float(mixed.pitch / (known or 1)))
 
     @cached_property
     def _partners(self) -> list[Array]:

@@ -12,6 +12,7 @@ from inkpad.glyphs.codec import Shapes, Strokes
 from inkpad.ink import geometry
 from inkpad.ink.dynamics import Dynamics
 from inkpad.ink.ink import Array
+from inkpad.page.habits import USUAL_PAGE, PageHabits
 from inkpad.style.habits import Habits
 from inkpad.text import alphabet
 from inkpad.text.marks import MARKS
@@ -72,6 +73,7 @@ class Style:
     habits: Habits
     strokes: Strokes  # Of the person's own accents and taught characters.
     dynamics: Dynamics = field(default_factory=Dynamics)
+    page: PageHabits = USUAL_PAGE
 
     def candidates(self, letters: str) -> Array:
         """(letters, most) rows of `templates` that can write each letter, padded with -1."""
@@ -181,7 +183,8 @@ class Style:
         vectors = {"writer": self.writer, "writer_character": self.writer_character}
         strokes = {f"strokes.{name}": column for name, column in vars(self.strokes).items()}
         dynamics = {"dynamics": np.frombuffer(msgspec.json.encode(self.dynamics), np.uint8)}
-        return vars(self.templates) | vectors | strokes | dynamics | {"habits": np.array(astuple(self.habits))}
+        habits = {"habits": np.array(astuple(self.habits)), "page": np.array(astuple(self.page))}
+        return vars(self.templates) | vectors | strokes | dynamics | habits
 
     @classmethod
     def from_arrays(cls, arrays: dict[str, Array]) -> "Style":
@@ -189,4 +192,5 @@ class Style:
         strokes = Strokes(**{column.name: arrays[f"strokes.{column.name}"] for column in fields(Strokes)})
         habits = Habits(*arrays["habits"].tolist())
         dynamics = msgspec.json.decode(arrays["dynamics"].tobytes(), type=Dynamics)
-        return cls(arrays["writer"], arrays["writer_character"], templates, habits, strokes, dynamics)
+        page = PageHabits(*arrays["page"].tolist())
+        return cls(arrays["writer"], arrays["writer_character"], templates, habits, strokes, dynamics, page)

@@ -10,7 +10,7 @@ from inkpad.glyphs import codec
 from inkpad.glyphs.codec import Shapes
 from inkpad.ink import geometry
 from inkpad.ink.ink import TONE, WIDTH, Array, Ink
-from inkpad.ink.word import Word
+from inkpad.ink.word import BOXED_BEARING, Word, overhang
 from inkpad.runtime.models import Models
 from inkpad.style.habits import Habits
 from inkpad.style.style import Style
@@ -23,8 +23,7 @@ from inkpad.text import alphabet, spelling
 
 BATCH_LETTERS = 768  # Small enough to stay in the processor's cache.
 NEATEST_UNEVENNESS = 0.2  # The share of the writer's variation that is left at neatness 1.
-BOXED_BEARING = 0.22  # Capitals, digits and signs stand further apart within words, so they must between words too.
-SIDE_BEARING = 0.5  # How much a stroke counts towards a word's width for each x-height outside the small letters.
+WORD_SPREAD = 1.5  # Words move this much further apart than their letters do.
 INKING_LEVELS = 64  # To a unit. Round values pack small.
 MOST_NAMED = 8  # Characters in one error.
 SEPARATOR_CODES = "\x1c\x1d\x1e\x1f"  # White space to Python, but to nobody who types.
@@ -75,6 +74,7 @@ def _write_batch(
     wobble = seeding.bell(seeding.derive(keys, 0), 4) * uneven
     glyphs, word, letter = _complete(placed, text, chosen, noise, style)
     inking = ink_letters(style, chosen, placed, text.keys)[letter] * (letter >= 0)[:, None, None]
+    bearings[0] += style.page.tidied(uneven).spaces(wobble[:, 3] / uneven) + WORD_SPREAD * spread
     return _finish(glyphs, word, inking, bearings, wobble, style.habits)
 
 
@@ -100,13 +100,13 @@ def _complete(letters: Shapes, text: Spelled, chosen: Array, noise: Array, style
 def _finish(
     glyphs: Shapes, word_of_glyph: Array, inking: Array, bearings: Array, wobble: Array, habits: Habits
 ) -> list[Word]:
-    """Cut the ink into words, each with its slant, size and height. `bearings` is (2, words): before, after."""
+    """Cut the ink into words, each with its slant, size and height. `bearings` is (2, words): room before, after."""
     index, lifts = joining.string_together(glyphs, inking)
     word = word_of_glyph[index // codec.POINTS]
     starts, stops = geometry.runs(word)
     size, slant = np.exp(habits.size_spread * wobble[:, 0]), habits.slant + habits.slant_spread * wobble[:, 1]
     x, y = glyphs.points.reshape(-1, 2)[index].T * size[word]
-    outside = SIDE_BEARING * np.maximum(np.abs(y - 0.5) - 0.5, 0)
+    outside = overhang(y)
     outside -= np.minimum.reduceat(outside, starts)[word]
     x = x - np.minimum.reduceat(x + outside, starts)[word]
     widths = np.maximum.reduceat(x - outside, starts) + bearings[1]
@@ -114,6 +114,5 @@ def _finish(
     width, tone = np.rint(inking.reshape(-1, 2)[index].T * INKING_LEVELS) / INKING_LEVELS
     channels = {WIDTH: width, TONE: tone} if inking.any() else {}
     ink, (low, high) = Ink(xy, np.flatnonzero(lifts) + 1, channels), geometry.boxes(xy[:, 0], starts)
-    spaces = bearings[0] + habits.word_gap + spacing.GAP_SHARE * habits.word_gap_spread * np.maximum(wobble[:, 3], -1)
-    measures = np.column_stack([widths, low, high, spaces]).tolist()
+    measures = np.column_stack([widths, low, high, bearings[0]]).tolist()
     return [Word(ink.cut(start, stop), *row) for start, stop, row in zip(starts, stops, measures, strict=True)]

@@ -68,7 +68,7 @@ def save_font(
         if set(phrase.name) <= {" ", *characters}:
             drawings[mention(phrase.name)] = [Drawing(phrase.ink, phrase.width + gap)]
     terms = SHIPPED_TERMS if hand.models.folder == shipped_folder() else OWN_TERMS
-    face = Typeface(family, drawings, style.habits.word_gap - gap, style.reach, terms)
+    face = Typeface(family, drawings, style.page.tidied(0).word_gap - gap, style.reach, terms)
     save_file(Path(path), font(face, hand.page(pen=pen) if pen else hand.page(), hand.dynamics), overwrite=overwrite)
 
 

@@ -154,7 +154,7 @@ def test_spacing_follows_the_writer(samples):
     lefts = np.array([word.left_mm for word in lines_of(line.text, Page("none"), "demo-print")[0].words])
     moved = [s + [4 * np.searchsorted(lefts - 1.5, s[:, 0].mean()), 0] for s in line.ink.strokes]
     usual, wide = Hand.enroll("usual", line), Hand.enroll("wide", Sample(line.text, Ink.from_strokes(moved)))
-    assert wide.hand.style.habits.word_gap > usual.hand.style.habits.word_gap + 0.4
+    assert wide.hand.style.page.word_gap > usual.hand.style.page.word_gap + 0.4
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import time
 from bisect import bisect_left
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,7 +14,8 @@ from inkpad.app.kit.handwriting import Sprite, clipping_sprite, ink_sprite, put
 from inkpad.app.kit.ui import Ui
 from inkpad.ink.word import Word
 from inkpad.page.phrases import Phrase
-from inkpad.page.stacking import pitch_mm
+from inkpad.page.poses import Pose, coloured, posed
+from inkpad.page.underlining import emphasis_strokes
 from inkpad.workflows.editor.editor import Editor
 from inkpad.workflows.editor.manuscript import Item
 
@@ -21,6 +23,7 @@ SHEET_GAP_MM = 6
 X_HEIGHTS = (11.0, 26.0)  # In points. A sheet is shown whole if its writing is then no smaller than the first.
 STROKE_S = 0.11  # A typed letter takes this long to appear.
 FIRST_SHARE = 0.3  # Of it, shown in the very first frame.
+RESHAPING_S = 0.003  # Of a frame, for words that only lie a little differently. The rest wait for the next.
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,14 @@ class _Wet:
     since: float
 
 
+class _Shape(NamedTuple):
+    """All that a word's sprite depends on, but for the look of the page."""
+
+    word: Word
+    colour: str
+    pose: Pose  # At the origin.
+
+
 class PageView:
     def __init__(self, editor: Editor) -> None:
         self.editor = editor
@@ -40,6 +51,8 @@ class PageView:
         self._followed: object = None
         self._typed: Item | None = None
         self._wet: _Wet | None = None
+        self._shapes: dict[Word, _Shape] = {}  # As each word in view was last drawn.
+        self._reshape_until = 0.0
 
     @property
     def sheet_number(self) -> int:
@@ -70,12 +83,12 @@ class PageView:
                 if (y := self._y(sheet * self._sheet_pitch)) > box.bottom:
                     break
                 ui.panel(Box(self._box.x, y, self._box.width, height * self._scale), ui.theme.paper, radius=2)
-            reach = 4 * pitch_mm(manuscript.ruling, manuscript.page)
+            reach = 4 * manuscript.frame.pitch_mm
             rows = range(self._row_below(self.top_mm - reach), self._row_below(self.top_mm + self._view_mm + reach))
             for index in rows:
                 self._draw_selection(ui, index)
-            for index in rows:
-                self._draw_row(ui, index)
+            self._reshape_until = time.monotonic() + RESHAPING_S
+            self._shapes = {shape.word: shape for index in rows for shape in self._draw_row(ui, index)}
             if not editable:
                 return
             x, index = editor.carets.x_of(editor.caret), manuscript.row_at(editor.caret)
@@ -97,6 +110,10 @@ class PageView:
         sheet, baseline = self.editor.manuscript.places[index]
         return sheet * self._sheet_pitch + baseline
 
+    def _baseline_at(self, index: int, x_mm: float) -> float:
+        """Where the row really runs."""
+        return self._baseline(index) + self.editor.carets.drop(index, x_mm)
+
     def _row_below(self, y_mm: float) -> int:
         return bisect_left(range(len(self.editor.manuscript.rows)), y_mm, key=self._baseline)
 
@@ -107,7 +124,7 @@ class PageView:
         size, scale = self.editor.manuscript.page.size_mm, self._scale
         return Box(
             self._box.x + left_mm * scale,
-            self._y(self._baseline(index) - 2 * size),
+            self._y(self._baseline_at(index, (left_mm + right_mm) / 2) - 2 * size),
             (right_mm - left_mm) * scale,
             2.8 * size * scale,
         )
@@ -116,7 +133,7 @@ class PageView:
         editor, manuscript = self.editor, self.editor.manuscript
         if (now := (manuscript, editor.caret, self._box.height)) != self._followed:
             self._followed, baseline = now, self._baseline(manuscript.row_at(editor.caret))
-            margin = min(pitch_mm(manuscript.ruling, manuscript.page), self._view_mm / 2)
+            margin = min(manuscript.frame.pitch_mm, self._view_mm / 2)
             self.top_mm = max(baseline + 0.7 * margin - self._view_mm, min(self.top_mm, baseline - 1.3 * margin))
 
     def _notice_typing(self, still: bool) -> None:
@@ -138,42 +155,65 @@ class PageView:
             stops = editor.carets.stops(index)
             ui.fill(self._strip(index, stops[max(start, 0)], stops[min(stop, len(stops) - 1)]), ui.theme.selection)
 
-    def _draw_row(self, ui: Ui, index: int) -> None:
+    def _draw_row(self, ui: Ui, index: int) -> list[_Shape]:
         manuscript, scale = self.editor.manuscript, self._scale
-        row, baseline = manuscript.rows[index], self._baseline(index)
-        origins = ui.cached(("origins", row, manuscript.page), lambda: manuscript.origins(index).tolist())
+        row, baseline, drawn = manuscript.rows[index], self._baseline(index), []
         look = ui.cached(("look", scale, manuscript.page, self.editor.draft.hand), object)  # Quicker to hash.
-        for (_, word), (x_mm, y_mm) in zip(row.row.words, origins, strict=True):
+        for shape, x_mm, y_mm in ui.cached(("shapes", row, look), partial(self._shapes_of, index)):
             x, y = self._box.x + x_mm * scale, self._y(baseline + y_mm)
-            wet = self._wet if self._wet and self._wet.word is word else None
+            old = self._shapes.get(shape.word)
+            if old and old.pose != shape.pose and old.colour == shape.colour and time.monotonic() > self._reshape_until:
+                shape = old if math.isclose(old.pose.tall_mm, shape.pose.tall_mm, rel_tol=0.2) else shape
+                ui.again_in()
+            wet = self._wet if self._wet and self._wet.word is shape.word else None
             if wet and (share := FIRST_SHARE + (time.monotonic() - wet.since) / STROKE_S) < 1:
-                self._draw_wet(ui, wet, share, x, y, look)
+                self._draw_wet(ui, shape, wet.before, share, x, y, look)
             else:
-                put(ui, ui.cached((word, look), partial(self._sprite, word, ui.unit)), x, y)
+                put(ui, ui.cached((shape, look), partial(self._sprite, shape, ui.unit)), x, y)
+            drawn.append(shape)
+        for sprite in ui.cached(("emphasis", row, look), partial(self._emphasis_sprites, index, ui.unit)):
+            put(ui, sprite, self._box.x, self._y(baseline))
+        return drawn
 
-    def _draw_wet(self, ui: Ui, wet: _Wet, share: float, x: float, y: float, look: object) -> None:
+    def _shapes_of(self, index: int) -> list[tuple[_Shape, float, float]]:
+        """Each word of a row, and its origin."""
+        manuscript = self.editor.manuscript
+        return [
+            (_Shape(word, token.emphasis.colour, pose._replace(x_mm=0, y_mm=0)), pose.x_mm, pose.y_mm)
+            for (token, word), pose in zip(manuscript.rows[index].row.words, manuscript.poses(index), strict=True)
+        ]
+
+    def _emphasis_sprites(self, index: int, unit: float) -> list[Sprite]:
+        manuscript = self.editor.manuscript
+        row, dynamics = manuscript.rows[index], self.editor.draft.hand.dynamics
+        strokes = emphasis_strokes(row.row, manuscript.poses(index), row.sway, manuscript.frame)
+        return [ink_sprite(ink, manuscript.page, self._scale * unit, dynamics) for ink in strokes]
+
+    def _draw_wet(
+        self, ui: Ui, shape: _Shape, before: Word | None, share: float, x: float, y: float, look: object
+    ) -> None:
         """The old letters as they were, and to their right the first `share` of the new one's path."""
-        word, first, edge = wet.word, 0, 0.0
-        if before := wet.before:
+        word, first, edge = shape.word, 0, 0.0
+        if before:
             first = int(np.argmax(np.append(word.ink.xy[:-1, 0], math.inf) > before.width))
-            edge = x + before.width * self.editor.manuscript.page.size_mm * self._scale
+            edge, old = x + before.width * shape.pose.wide_mm * self._scale, shape._replace(word=before)
             with ui.clipped(Box(0, 0, edge, self._box.bottom)):
-                put(ui, ui.cached((before, look), partial(self._sprite, before, ui.unit)), x, y)
+                put(ui, ui.cached((old, look), partial(self._sprite, old, ui.unit)), x, y)
         with ui.clipped(Box(edge, 0, self._box.right, self._box.bottom)):
-            put(ui, self._sprite(word, ui.unit, first + 1 + int(share * (len(word.ink.xy) - first - 1))), x, y)
+            put(ui, self._sprite(shape, ui.unit, first + 1 + int(share * (len(word.ink.xy) - first - 1))), x, y)
         ui.again_in()
 
-    def _sprite(self, word: Word, unit: float, points: int | None = None) -> Sprite:
-        page, scale = self.editor.manuscript.page, self._scale * unit
-        if isinstance(word, Phrase) and word.clipping:
+    def _sprite(self, shape: _Shape, unit: float, points: int | None = None) -> Sprite:
+        page, scale, word = self.editor.manuscript.page, self._scale * unit, shape.word
+        if isinstance(word, Phrase) and word.clipping and not shape.colour:
             return clipping_sprite(word.clipping, page.size_mm * scale)
-        ink = word.ink if points is None else word.ink.cut(0, points)
-        return ink_sprite(replace(ink, xy=ink.xy * page.size_mm), page, scale, self.editor.draft.hand.dynamics)
+        ink = coloured(word.ink if points is None else word.ink.cut(0, points), shape.colour)
+        return ink_sprite(replace(ink, xy=posed(ink.xy, shape.pose)), page, scale, self.editor.draft.hand.dynamics)
 
     def _point(self, x: float, y: float, dragging: bool) -> None:
         manuscript = self.editor.manuscript
         y_mm = self.top_mm + (y - self._box.y) / self._scale + manuscript.page.size_mm / 2
         below = self._row_below(y_mm)
-        near = range(max(0, below - 1), min(below + 1, len(manuscript.rows)))
-        index = min(near, key=lambda index: abs(self._baseline(index) - y_mm))
-        self.editor.place(self.editor.carets.nearest(index, (x - self._box.x) / self._scale), select=dragging)
+        near, x_mm = range(max(0, below - 2), min(below + 2, len(manuscript.rows))), (x - self._box.x) / self._scale
+        index = min(near, key=lambda index: abs(self._baseline_at(index, x_mm) - y_mm))
+        self.editor.place(self.editor.carets.nearest(index, x_mm), select=dragging)

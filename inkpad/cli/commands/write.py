@@ -27,7 +27,9 @@ from inkpad.render.finish import Finish
 @click.option(
     "--margin", help="In mm: one for all sides, or top,right,bottom,left. [default: a tenth of the short side]"
 )
-@click.option("--size", "size_mm", default=Page.size_mm, help="Height of a small letter such as x, in mm.")
+@click.option(
+    "--size", "size_mm", type=float, help="Height of a small letter such as x, in mm. [default: the hand's own]"
+)
 @click.option("--line-spacing", default=Page.line_spacing, help="Times the hand's own.")
 @click.option(
     "--align", default=Page.align, type=click.Choice(["left", "centre", "center", "right"], case_sensitive=False)

@@ -19,7 +19,7 @@ from inkpad.page.printed import Block, Printed
 from inkpad.page.settings import UNITS_MM, Page
 from inkpad.page.sheets import Sheet
 from inkpad.page.templates import Box, Panel, Template
-from inkpad.page.writer import DEFAULT_NEATNESS
+from inkpad.page.writer import DEFAULT_NEATNESS, Writer
 from inkpad.text.tokens import check_length, tokenise
 
 if TYPE_CHECKING:
@@ -78,7 +78,9 @@ class Scribe:
 
     hand: Hand
     neatness: float = DEFAULT_NEATNESS
-    ink: Mapping[str, Any] = field(default_factory=dict)  # `pen`, `colour` and `pen_mm`, as for `Page`.
+    ink: Mapping[str, Any] = field(
+        default_factory=dict
+    )  # The pen, its colour and width, and spacing, as `Page` has them.
 
     def __post_init__(self) -> None:
         self.hand.writer(self.neatness)
@@ -101,17 +103,21 @@ class Scribe:
         seed = card.seed + zlib.crc32(box.name.encode()) * SEED_RANGE  # The same word differs from box to box.
         if words := len(tokenise(text, self.hand.placeable_phrases)):
             blocks = Fitter(
-                functools.partial(self._write, text, seed),
+                functools.partial(self._write, text),
                 functools.partial(self.hand.page, **self.ink),
+                self._writer.ruling,
                 words,
                 box,
                 card.template.area(box),
-            ).fit()
+            ).fit(seed)
         return replace(card, blocks={**card.blocks, box.name: blocks})
 
     def _write(self, text: str, seed: int, page: Page) -> list[Sheet]:
-        hand, words = self.hand, self._words(seed)
-        return compose(text, hand.writer(self.neatness), page, seed, hand.placeable_phrases, words)
+        return compose(text, self._writer, page, seed, self.hand.placeable_phrases, self._words(seed))
+
+    @functools.cached_property
+    def _writer(self) -> Writer:
+        return self.hand.writer(self.neatness, self.hand.page(**self.ink).letter_spacing)
 
     @functools.cached_property
     def _words(self) -> Callable[[int], dict[int, Word]]:

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from inkpad.ink.ink import Array
-from inkpad.page import layout
+from inkpad.page.poses import ALIGN_SHARE
+from inkpad.page.rows import blank_width
 from inkpad.page.writer import Writer
 from inkpad.workflows.editor.manuscript import Manuscript
-
-SPACE = 1.3  # x-heights, for spaces that no word follows yet.
 
 
 @dataclass(frozen=True)
@@ -20,19 +19,27 @@ class Carets:
     def stops(self, index: int) -> Array:
         """The x in mm before each character of a row, and after its last unless that ends a paragraph."""
         manuscript, page = self.manuscript, self.manuscript.page
-        row, origins = manuscript.rows[index], manuscript.origins(index)[:, 0].tolist()
+        row, frame = manuscript.rows[index], manuscript.frame
         _, right, _, left = page.margins_mm
-        edge = manuscript.paper_mm[0] - right
-        x = left + layout.ALIGN_SHARE[page.align] * (edge - left)
+        edge, space = manuscript.paper_mm[0] - right, frame.habits.word_gap * page.word_spacing
+        x = left + ALIGN_SHARE[page.align] * (edge - left) + frame.start(row.sway) * page.size_mm
         parts: list[Array] = []
-        for item, start in zip(row.items, [*origins, None], strict=False):
-            lead = len(item.token.lead)
-            if item.word is None or start is None:
-                return np.concatenate([*parts, np.minimum(x + SPACE * page.size_mm * np.arange(lead + 1), edge)])
-            parts.append(np.linspace(x if parts else min(left, start), start, lead, endpoint=False))
-            x = start + item.word.width * page.size_mm
+        for item, pose in zip(row.items, [*manuscript.poses(index), None], strict=False):
+            lead = item.token.lead
+            if item.word is None or pose is None:
+                blanks = np.cumsum([0, *(blank_width(blank, space) for blank in lead)])
+                return np.concatenate([*parts, np.minimum(x + blanks * page.size_mm, max(x, edge))])
+            start = pose.x_mm
+            parts.append(np.linspace(x if parts else min(left, start), start, len(lead), endpoint=False))
+            x = start + item.word.width * pose.wide_mm
             parts.append(start + (x - start) * self._shares(item.token.text, bool(item.token.phrase)))
         return np.concatenate([*parts, [x]])
+
+    def drop(self, index: int, x_mm: float) -> float:
+        """How far below its place a row runs at this x, in mm."""
+        frame, page = self.manuscript.frame, self.manuscript.page
+        x = (x_mm - page.margins_mm[3]) / page.size_mm
+        return frame.lie(self.manuscript.rows[index].sway, max(x, 0), 0, 0)[0] * page.size_mm
 
     def x_of(self, position: int) -> float:
         index = self.manuscript.row_at(position)

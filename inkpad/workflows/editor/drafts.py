@@ -18,12 +18,14 @@ from inkpad.hand.store import Store
 from inkpad.ink.ink import Clipping
 from inkpad.ink.packing import pack_ink, unpack_ink
 from inkpad.ink.word import Word
-from inkpad.page.layout import Row
 from inkpad.page.phrases import Phrase
+from inkpad.page.rows import Row, Seat
 from inkpad.page.settings import Page, check_range
+from inkpad.page.sway import Sway
 from inkpad.page.writer import Ruling
 from inkpad.storage import files
 from inkpad.storage.files import Saved
+from inkpad.text.emphasis import PLAIN, Emphasis
 from inkpad.text.tokens import Token
 from inkpad.workflows.editor.editor import Draft
 from inkpad.workflows.editor.manuscript import Item, Manuscript, TextRow
@@ -42,11 +44,14 @@ class _Ink(msgspec.Struct, array_like=True):
     key: int
     phrase: tuple[str, Clipping | None] | None
     channels: dict[str, bytes] = {}
+    scale: tuple[float, float] = (1.0, 1.0)  # Across and up.
+    emphasis: Emphasis | None = None
 
 
 class _Row(msgspec.Struct, array_like=True):
     items: list[tuple[str, str, str, _Ink | None]]  # Text, the white space before it, phrase key, ink.
-    draws: tuple[float, float, float]
+    sway: Sway
+    hang: float = 0.0
 
 
 class _Head(msgspec.Struct):
@@ -115,16 +120,16 @@ def pack(draft: Draft) -> bytes:
 
 def _pack_row(row: TextRow) -> _Row:
     items = []
-    for item, start in zip(row.items, [*row.row.starts, 0], strict=False):
+    for item, (start, wide, tall) in zip(row.items, [*row.row.seats, Seat(0)], strict=False):
         word, ink = item.word, None
         if word:
             measures = (word.width, word.left, word.right, word.space)
             phrase = (word.name, word.clipping) if isinstance(word, Phrase) else None
             xy, ends, channels = pack_ink(word.ink)
-            ink = _Ink(xy, ends, measures, start, item.key, phrase, channels)
+            emphasis = None if item.token.emphasis == PLAIN else item.token.emphasis
+            ink = _Ink(xy, ends, measures, start, item.key, phrase, channels, (wide, tall), emphasis)
         items.append((item.token.text, item.token.lead, item.token.phrase, ink))
-    indent, first_phase, second_phase = row.draws
-    return _Row(items, (indent, first_phase, second_phase))
+    return _Row(items, row.sway, row.row.hang)
 
 
 def read_draft(path: Path, store: Store, spare: Hand) -> tuple[Draft, str]:
@@ -152,19 +157,19 @@ def read_draft(path: Path, store: Store, spare: Hand) -> tuple[Draft, str]:
 
 
 def _unpack_row(saved: _Row) -> TextRow:
-    items, written, starts = [], [], []
+    items, written, seats = [], [], []
     for text, lead, phrase, ink in saved.items:
-        token = Token(text, lead, 0, phrase)
+        token = Token(text, lead, 0, phrase, (ink and ink.emphasis) or PLAIN)
         if ink is None:
             items.append(Item(token))
             continue
         strokes = unpack_ink(ink.xy, ink.ends, ink.channels)
-        if not (np.abs([*ink.measures, ink.start]) < FARTHEST).all() or np.abs(strokes.xy).max() > FARTHEST:
+        if not (np.abs([*ink.measures, ink.start, *ink.scale]) < FARTHEST).all() or np.abs(strokes.xy).max() > FARTHEST:
             raise ValueError("a word far off the page")
         word = Phrase(strokes, *ink.measures, *ink.phrase) if ink.phrase else Word(strokes, *ink.measures)
         items.append(Item(token, word, ink.key))
         written.append((token, word))
-        starts.append(ink.start)
+        seats.append(Seat(ink.start, *ink.scale))
     if not items or any(item.word is None for item in items[:-1]):
         raise ValueError("a paragraph that ends within a row")
-    return TextRow(tuple(items), Row(written, starts), saved.draws)
+    return TextRow(tuple(items), Row(written, seats, saved.hang), saved.sway)

@@ -1,9 +1,10 @@
 """An editor whose text is handwriting. A word keeps its ink until it is changed or redrawn."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
+from typing import Any
 
 import numpy as np
 
@@ -12,11 +13,14 @@ from inkpad.errors import TextError
 from inkpad.hand.hand import Hand
 from inkpad.ink.word import Word
 from inkpad.page import layout
-from inkpad.page.settings import Page
+from inkpad.page.rows import clings
+from inkpad.page.settings import Page, rgb_of
+from inkpad.page.sway import Swayer
 from inkpad.page.writer import DEFAULT_NEATNESS
 from inkpad.text.buffer import TextBuffer
+from inkpad.text.emphasis import PLAIN, Emphasis, Run, merged, runs_of
 from inkpad.text.spelling import visible
-from inkpad.text.tokens import Token, tokenise, without_phrases
+from inkpad.text.tokens import Token, tokens_of, without_phrases
 from inkpad.workflows.editor.carets import Carets
 from inkpad.workflows.editor.manuscript import BREAK, Item, Manuscript
 
@@ -35,12 +39,13 @@ class Editor(TextBuffer):
         super().__init__(draft.manuscript.text, lines=True, longest=MOST_CHARACTERS)
         self.draft, self._random = draft, random.Random(seed)
         self._column: tuple[int, float] | None = None  # A caret, and the x that moving by lines should keep to.
+        self._typing_in: tuple[int, Emphasis] | None = None  # A caret, and the emphasis chosen for typing there.
 
     @classmethod
     def blank(cls, hand: Hand, page: Page, neatness: float = DEFAULT_NEATNESS, seed: int | None = None) -> "Editor":
         empty = Manuscript(page, hand.writer(neatness).ruling)
         editor = cls(Draft(empty, hand, neatness), seed)
-        editor._set(empty.reflowed(0, 0, [Item(Token(BREAK, "", 0))], editor._row_draws()))
+        editor._set(empty.reflowed(0, 0, [Item(Token(BREAK, "", 0))], Swayer(editor._random)))
         return editor
 
     @property
@@ -63,25 +68,55 @@ class Editor(TextBuffer):
         if start == stop:
             start = stop = len(self.text[:start].rstrip()) if not self.text[start : start + 1].strip() else start + 1
             start -= 1
-        before, manuscript = self._now(), self.manuscript
+        before = self._now()
         first, last, spans = self._around(start, stop)
         items: list[Item] = []
         for at, item in spans:
             chosen = at + len(item.token.lead) < stop and at + len(item.text) > start
             items += self._ink([item.token], [], self.draft) if chosen and item.word else [item]
-        self._set(manuscript.reflowed(first, last, items, self._row_draws()))
+        self._reflow(first, last, items)
         self._remember(before)
 
+    @property
+    def emphasis(self) -> Emphasis:
+        """That of the selection's first word, or of the word at the caret; between words, of what is typed next."""
+        start, stop = self._chosen()
+        if start == stop:
+            return self._next_emphasis()
+        runs = _runs(self._around(start, start)[2], start, stop)
+        return next((emphasis for text, emphasis in runs if text.strip()), PLAIN)
+
+    def emphasise(self, **changes: Any) -> None:
+        """Set `underlined`, `crossed_out` or `colour` for the words that `emphasis` describes."""
+        (start, stop), before = self._chosen(), self._now()
+        rgb_of(changes.get("colour") or Page.colour)
+        if start == stop:
+            self._typing_in = self.caret, replace(self.emphasis, **changes)
+            return
+        runs = _runs(self._around(start, stop)[2], start, stop)
+        self._rewrite(start, stop, [(text, replace(emphasis, **changes)) for text, emphasis in runs])
+        self._remember(before)
+
+    def settle(self) -> None:
+        """Break the lines as `write` does. Typing never does, since words would hop from line to line."""
+        old = self.manuscript
+        new = old.reflowed(0, len(old.rows), old.items, Swayer(self._random), tidy=True)
+        if new.offsets != old.offsets:
+            self._set(new)
+
     def restyle(self, *, page: Page | None = None, hand: Hand | None = None, neatness: float | None = None) -> None:
-        """Another page keeps every word's ink; another hand or neatness writes all of it again."""
+        """Another page keeps every word's ink; another hand, neatness or letter spacing writes all of it again."""
         before, old = self._now(), self.draft
         hand, neatness = hand or old.hand, old.neatness if neatness is None else neatness
-        same_ink = hand.name == old.hand.name and neatness == old.neatness
+        page, was = page or old.manuscript.page, old.manuscript.page
+        same_ink = (hand.name, neatness, page.letter_spacing) == (old.hand.name, old.neatness, was.letter_spacing)
         ruling = old.manuscript.ruling if same_ink else hand.writer(neatness).ruling
-        draft = Draft(Manuscript(page or old.manuscript.page, ruling), hand, neatness)
-        items = self._ink(self._tokens(self.text + BREAK, hand), list(old.manuscript.items), draft, reuse=same_ink)
-        draws = (row.draws for row in old.manuscript.rows)
-        self.draft = replace(draft, manuscript=draft.manuscript.reflowed(0, 0, items, self._row_draws(draws)))
+        draft = Draft(Manuscript(page, ruling), hand, neatness)
+        kept = list(old.manuscript.items)
+        tokens = self._tokens([(item.text, item.token.emphasis) for item in kept], hand)
+        items = self._ink(tokens, kept, draft, reuse=same_ink)
+        swayer = Swayer(self._random, (row.sway for row in old.manuscript.rows))
+        self.draft = replace(draft, manuscript=draft.manuscript.reflowed(0, 0, items, swayer, tidy=True))
         self._remember(before)
 
     def move_line(self, lines: int, *, select: bool = False) -> None:
@@ -103,11 +138,37 @@ class Editor(TextBuffer):
                 return stop if direction > 0 else start
         return position
 
+    def _chosen(self) -> tuple[int, int]:
+        """The selection, or else the word that the caret touches."""
+        if not self.selected and not (self._typing_in and self._typing_in[0] == self.caret):
+            for at, item in self._around(self.caret, self.caret)[2]:
+                if item.word and at + len(item.token.lead) <= self.caret <= at + len(item.text):
+                    return at + len(item.token.lead), at + len(item.text)
+        return self.selection
+
+    def _next_emphasis(self, typed: str = "") -> Emphasis:
+        """Typing carries on a word's emphasis, and a passage's from within, but stops at its end."""
+        start, stop = self.selection
+        if self._typing_in and self._typing_in[0] == start:
+            return self._typing_in[1]
+        spans = self._around(start, start)[2]
+        before = [run for run in _runs(spans, 0, start) if run[0].strip()] or [("", PLAIN)]
+        after = [run for run in _runs(spans, start, len(self.text)) if run[0].strip()] or [("", PLAIN)]
+        if start < stop or not (self.text[start - 1 : start].strip() or typed[-1:].isspace()):
+            touches = start < stop or self.text[start : start + 1].strip()
+            return after[0][1] if touches or after[0][1] == before[-1][1] else PLAIN
+        return before[-1][1] if not typed[:1].isspace() or after[0][1] == before[-1][1] else PLAIN
+
     def _change(self, start: int, stop: int, new: str) -> None:
-        new = visible(new)
+        chosen, kept_after = self._typing_in, len(self.text) - stop
+        self._rewrite(start, stop, [(new := visible(new), self._next_emphasis(new))])
+        self._typing_in = (len(self.text) - kept_after, chosen[1]) if chosen and start <= chosen[0] <= stop else None
+
+    def _rewrite(self, start: int, stop: int, new: list[Run]) -> None:
         first, last, spans = self._around(start, stop)
-        # Closing brackets may turn several words into a phrase.
-        low = self.text.rfind("[[", spans[0][0], start) if "]" in new else -1
+        typed = "".join(text for text, _ in new)
+        # Closing brackets may turn several words into a phrase, or end their markup.
+        low = self.text.find("[[", spans[0][0], start) if "]" in typed else -1
         touched = [
             index
             for index, (at, item) in enumerate(spans)
@@ -116,11 +177,30 @@ class Editor(TextBuffer):
         left, right = touched[0], touched[-1] + 1
         # A change at the end of a word may put white space before the next.
         right += spans[right - 1][1].word is not None and spans[right - 1][0] + len(spans[right - 1][1].text) <= stop
-        begin, end = spans[left][0], spans[right - 1][0] + len(spans[right - 1][1].text)
-        old, closed = [item for _, item in spans], self.text + BREAK
-        tokens = self._tokens(closed[begin:start] + new + closed[stop:end], self.draft.hand)
-        items = [*old[:left], *self._ink(tokens, old[left:right], self.draft), *old[right:]]
-        self._set(self.manuscript.reflowed(first, last, items, self._row_draws()))
+        runs = merged([*_runs(spans[left:right], 0, start), *new, *_runs(spans[left:right], stop, len(self.text) + 1)])
+        if "]" in typed and typed != self.text[start:stop]:
+            runs = [run for text, emphasis in runs for run in runs_of(text, emphasis)]
+        old = [item for _, item in spans]
+        items = self._ink(self._tokens(runs, self.draft.hand), old[left:right], self.draft)
+        self._reflow(first, last, [*old[:left], *items, *old[right:]], tidy=len(typed.split()) > 1)
+
+    def _reflow(self, first: int, last: int, items: list[Item], *, tidy: bool = False) -> None:
+        """The row before a change is filled again only if the first word after it has changed."""
+        rows = self.manuscript.rows
+        own = len(rows[first].items)
+        same = sum(
+            accumulate(
+                (a is b for a, b in zip(items, (i for r in rows[first:last] for i in r.items), strict=False)), min
+            )
+        )
+        following = range(own + 1, min(same + 1, len(items)))
+        if (
+            same >= own
+            and last > first + 1
+            and (rows[first].closes or any(not clings(items[at - 1].token, items[at].token) for at in following))
+        ):
+            first, items = first + 1, items[own:]
+        self._set(self.manuscript.reflowed(first, last, items, Swayer(self._random), tidy=tidy))
 
     def _around(self, start: int, stop: int) -> tuple[int, int, list[tuple[int, Item]]]:
         """The rows that a change here may alter at once, and their items."""
@@ -129,19 +209,18 @@ class Editor(TextBuffer):
         return first, last, [span for index in range(first, last) for span in manuscript.spans(index)]
 
     @staticmethod
-    def _tokens(text: str, hand: Hand) -> list[Token]:
+    def _tokens(runs: list[Run], hand: Hand) -> list[Token]:
         """With a `BREAK` token for each paragraph's end, which takes the white space before it."""
-        hand.writer().check(without_phrases(text, hand.placeable_phrases))
-        tokens: list[Token] = []
-        *closed, rest = text.split(BREAK)
-        for line in closed:
-            tokens += [*tokenise(line, hand.placeable_phrases), Token(BREAK, line[len(line.rstrip()) :], 0)]
-        return tokens + tokenise(rest, hand.placeable_phrases)
+        text, phrases = "".join(text for text, _ in runs), hand.placeable_phrases
+        hand.writer().check(without_phrases(text, phrases))
+        ends = [Token(BREAK, line[len(line.rstrip()) :], number) for number, line in enumerate(text.split(BREAK)[:-1])]
+        return sorted([*tokens_of(merged(runs), phrases), *ends], key=lambda token: token.paragraph)
 
     def _ink(self, tokens: list[Token], old: Sequence[Item], draft: Draft, *, reuse: bool = True) -> list[Item]:
         """Ink for `tokens`, which take the place of `old`. An edited word keeps its key, and so most of its look."""
         known = [item for item in old if item.word]
         hand, keys = draft.hand, list[int]()
+        writer = hand.writer(draft.neatness, draft.manuscript.page.letter_spacing)
 
         def write(wanted: Sequence[Token]) -> list[Word]:
             matches = _match([token.text for token in wanted], [item.token.text for item in known])
@@ -155,10 +234,11 @@ class Editor(TextBuffer):
             words |= {i: hand.placeable_phrases[token.phrase] for i, token in enumerate(wanted) if token.phrase}
             if new := [index for index in range(len(wanted)) if index not in words]:
                 texts, own_keys = [wanted[index].text for index in new], np.array(keys, np.uint64)[new]
-                words |= zip(new, hand.writer(draft.neatness).write(texts, own_keys), strict=True)
+                words |= zip(new, writer.write(texts, own_keys), strict=True)
             return [words[index] for index in range(len(wanted))]
 
-        written = layout.write_to_fit([token for token in tokens if token.text != BREAK], write, draft.manuscript.room)
+        room = draft.manuscript.frame.room
+        written = layout.write_to_fit([token for token in tokens if token.text != BREAK], write, room)
         inked = iter(Item(token, word, key) for (token, word), key in zip(written, keys, strict=True))
         items: list[Item] = []
         for token in tokens:
@@ -169,11 +249,6 @@ class Editor(TextBuffer):
                 left -= len(items[-1].token.text)
         return items
 
-    def _row_draws(self, kept: Iterator[Sequence[float]] | None = None) -> Iterator[Sequence[float]]:
-        yield from kept or ()
-        while True:
-            yield layout.row_draws(np.array([self._random.getrandbits(64)], np.uint64))[0]
-
     def _set(self, manuscript: Manuscript) -> None:
         self._restore(replace(self.draft, manuscript=manuscript))
 
@@ -182,6 +257,11 @@ class Editor(TextBuffer):
 
     def _restore(self, state: Draft) -> None:
         self.draft, self.text = state, state.manuscript.text
+
+
+def _runs(spans: Sequence[tuple[int, Item]], start: int, stop: int) -> list[Run]:
+    """The text of these items that lies between two places."""
+    return merged([(item.text[max(start - at, 0) : max(stop - at, 0)], item.token.emphasis) for at, item in spans])
 
 
 def _match(new: Sequence[str], old: Sequence[str]) -> list[int | None]:

@@ -2,19 +2,23 @@
 
 from bisect import bisect_right
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, takewhile
 
 from inkpad.errors import SettingError
-from inkpad.ink.ink import Array
 from inkpad.ink.word import Word
-from inkpad.page import layout
-from inkpad.page.layout import Row
+from inkpad.page.columns import column_starts, has_column
+from inkpad.page.drawing import draw_sheets
+from inkpad.page.frame import Frame
+from inkpad.page.layout import offered
+from inkpad.page.poses import Pose, poses_of
+from inkpad.page.rows import Filler, Row, Written
 from inkpad.page.settings import Page
 from inkpad.page.sheets import Sheet
 from inkpad.page.stacking import Place, stack
+from inkpad.page.sway import Sway, Swayer
 from inkpad.page.writer import Ruling
 from inkpad.text.tokens import Token
 
@@ -38,7 +42,7 @@ class Item:
 class TextRow:
     items: tuple[Item, ...]
     row: Row
-    draws: Sequence[float]  # From `layout.row_draws`.
+    sway: Sway
 
     @cached_property
     def text(self) -> str:
@@ -68,10 +72,9 @@ class Manuscript:
             raise SettingError("the editor needs a paper size")
         return self.page.paper_mm
 
-    @property
-    def room(self) -> float:
-        """Less the ragged margin, so that filling a row never pushes its start back."""
-        return layout.line_room(self.page) - layout.RAGGED_MARGIN
+    @cached_property
+    def frame(self) -> Frame:
+        return Frame(self.ruling, self.page)
 
     @property
     def items(self) -> Iterator[Item]:
@@ -100,32 +103,44 @@ class Manuscript:
         items = self.rows[index].items
         return zip(accumulate((len(item.text) for item in items), initial=self.offsets[index]), items, strict=False)
 
-    def origins(self, index: int) -> Array:
-        """(words, 2) in mm, with the row's baseline at y = 0."""
+    def poses(self, index: int) -> list[Pose]:
+        """With the row's place at y = 0."""
         row = self.rows[index]
-        return layout.word_origins(row.row, row.draws, self.ruling, self.page, layout.line_room(self.page))
+        return poses_of(row.row, row.sway, self.frame, self.frame.width)
 
     def sheets(self) -> tuple[Sheet, ...]:
         """The sheets that have ink."""
-        rows = ((row.row, row.draws, place) for row, place in zip(self.rows, self.places, strict=True))
-        return tuple(layout.draw_sheets(rows, self.ruling, self.page, layout.line_room(self.page)))
+        rows = [(row.row, row.sway, place) for row, place in zip(self.rows, self.places, strict=True)]
+        return tuple(draw_sheets(rows, self.frame))
 
-    def reflowed(self, first: int, stop: int, items: Iterable[Item], draws: Iterator[Sequence[float]]) -> "Manuscript":
-        """With `items` in place of rows `first` up to `stop`. Later rows wrap again until one starts as it did."""
-        waiting, made, untouched = deque(items), list[TextRow](), stop
-        opens = first == 0 or self.rows[first - 1].closes
+    def reflowed(
+        self, first: int, stop: int, items: Iterable[Item], swayer: Swayer, *, tidy: bool = False
+    ) -> "Manuscript":
+        """With `items` in place of rows `first` up to `stop`. Later rows wrap again until one starts as it did.
+
+        `tidy` is as for `Filler.fill`.
+        """
+        first, stop, waiting, columns = self._with_tables(first, stop, list(items))
+        above = self.rows[first - 1] if first else None
+        made, heads = list[TextRow](), dict[Item, int]()  # The later rows that wait, by their first items.
         while waiting:
-            if stop > untouched and waiting[0] is self.rows[stop - 1].items[0] and opens == self.rows[stop - 2].closes:
-                stop -= 1
+            if (old := heads.get(waiting[0])) and above and _leads_on(above) == _leads_on(self.rows[old - 1]):
+                stop = old
                 break
-            row, whole = self._fill(waiting, opens)
-            if len(row.words) == len(waiting):  # The next row may have words to give.
+            words = offered(_words(waiting), self.frame.room)
+            if len(words) == len(waiting):  # The next row may have words to give.
                 waiting.extend(self.rows[stop].items)
-                stop += 1
+                heads[self.rows[stop].items[0]], stop = stop, stop + 1
                 continue
-            index, opens = first + len(made), whole
-            own = tuple(waiting.popleft() for _ in range(len(row.words) + whole))
-            made.append(TextRow(own, row, self.rows[index].draws if index < stop else next(draws)))
+            if (index := first + len(made)) < stop:
+                sway = self.rows[index].sway
+            else:
+                sway = swayer.after(above.sway if above else None, blank=bool(above and not above.row.words))
+            row = Filler(words, self.frame, sway, None if not above or above.closes else above.row, columns).fill(
+                tidy=tidy
+            )
+            closes = waiting[len(row.words)].word is None
+            made.append(above := TextRow(tuple(waiting.popleft() for _ in range(len(row.words) + closes)), row, sway))
         return self.with_rows(first, (*made, *self.rows[stop:]))
 
     def with_rows(self, first: int, rows: Sequence[TextRow]) -> "Manuscript":
@@ -138,23 +153,57 @@ class Manuscript:
             places=(*self.places[:first], *self._place(first, rows)),
         )
 
-    def _fill(self, waiting: Iterable[Item], opens: bool) -> tuple[Row, bool]:
-        """The next row, and whether it takes every word up to the paragraph's end or the last that waits."""
-        words, width = list[layout.Written](), 0.0
-        for item in waiting:
-            if item.word is None or (width > 2 * self.room and len(words) > 1):
-                break
-            words.append((item.token, item.word))
-            width += item.word.width
-        row = layout.fill_row(words, 0, self.room, self.ruling.letter_gap, opens=opens)
-        return row, len(row.words) == len(words)
+    def _with_tables(
+        self, first: int, stop: int, items: list[Item]
+    ) -> tuple[int, int, deque[Item], Mapping[Token, float]]:
+        """The rows and items of a change, widened to the whole of any table that it touches, and their tab stops."""
+        rows = self.rows
+        before = [item for row in rows[max(0, first - 1) : stop] for item in row.items]
+        if not any(has_column(item.token for item in line) for own in (items, before) for line in _paragraphs(own)):
+            return first, stop, deque(items), {}
+        start, end = first, stop
+        while start and (not rows[start - 1].closes or self._is_tabbed(start - 1)):
+            start -= 1
+        while end < len(rows) and (not rows[end - 1].closes or self._is_tabbed(end)):
+            end += 1
+        earlier, later = ([item for row in own for item in row.items] for own in (rows[start:first], rows[stop:end]))
+        items = earlier + items + later
+        return start, end, deque(items), column_starts((list(_words(own)) for own in _paragraphs(items)), self.frame)
+
+    def _is_tabbed(self, index: int) -> bool:
+        """Whether the row's paragraph opens as a line of a table."""
+        while index and not self.rows[index - 1].closes:
+            index -= 1
+        return has_column(token for token, _ in self.rows[index].row.words)
 
     def _place(self, first: int, rows: Sequence[TextRow]) -> Iterator[Place]:
         """Once an old row stands where it did, so do all below it."""
         after = (self.places[first - 1], self.rows[first - 1].row.reach) if first else None
-        places = stack((row.row.reach for row in rows), self.ruling, self.page, after)
+        places = stack((row.row.reach for row in rows), self.frame, after)
         for old, row, place in zip(range(len(self.rows) - len(rows), len(self.rows)), rows, places, strict=True):
             if old >= 0 and row is self.rows[old] and place == self.places[old]:
                 yield from self.places[old:]
                 return
             yield place
+
+
+def _leads_on(row: TextRow) -> float | None:
+    """All that the next row takes from this one."""
+    return None if row.closes else row.row.hang
+
+
+def _words(items: Iterable[Item]) -> Iterator[Written]:
+    """Up to the end of the first paragraph."""
+    return ((item.token, item.word) for item in takewhile(lambda item: item.word, items) if item.word)
+
+
+def _paragraphs(items: Iterable[Item]) -> Iterator[list[Item]]:
+    """The words of each."""
+    words: list[Item] = []
+    for item in items:
+        if item.word:
+            words.append(item)
+        else:
+            yield words
+            words = []
+    yield words

@@ -1,7 +1,8 @@
 """Editing handwriting, and its drafts."""
 
+import re
 import time
-from dataclasses import replace
+from random import Random
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 
 from inkpad import Hand, InkpadError, Page, Store, TextError
 from inkpad.page.phrases import Phrase
+from inkpad.page.sway import Swayer
 from inkpad.storage.autosave import Autosaver
 from inkpad.text.buffer import TextBuffer
 from inkpad.workflows.editor import drafts
@@ -34,21 +36,24 @@ def words(editor):
 
 
 edits = st.lists(
-    st.tuples(st.integers(0, 130), st.integers(0, 12), st.text("ab mm\n\t\u00a0é", max_size=24)), max_size=6
+    st.tuples(st.integers(0, 130), st.integers(0, 12), st.text("ab mm?-\n\t\u00a0é", max_size=24)), max_size=6
 )
 
 
 @given(edits)
 def test_any_edits_give_the_plain_text_and_the_rows_of_a_fresh_layout(edits):
-    editor, plain = editor_with(NOTE), TextBuffer(NOTE, lines=True)
+    editor, plain = editor_with(), TextBuffer(NOTE, lines=True)
+    for word in re.findall(r"\s*\S+", NOTE):
+        editor.insert(word)
     for start, length, typed in edits:
         for buffer in (editor, plain):
             buffer.place(start)
             buffer.place(start + length, select=True)
-            buffer.insert(typed)
+            for word in re.findall(r"\s*\S*", typed):  # Several at once would be a paste, which is set more tidily.
+                buffer.insert(word)
         assert (editor.text, editor.caret) == (plain.text, plain.caret)
     manuscript = editor.manuscript
-    fresh = replace(manuscript, rows=(), offsets=(0,), places=()).reflowed(0, 0, manuscript.items, editor._row_draws())
+    fresh = manuscript.reflowed(0, len(manuscript.rows), manuscript.items, Swayer(Random(0)))
     assert [row.text for row in manuscript.rows] == [row.text for row in fresh.rows]
     assert manuscript.places == fresh.places
     for position in range(len(editor.text) + 1):
