@@ -12,6 +12,7 @@ from inkpad.page.writer import Ruling
 RAGGED_MARGIN = 0.5  # The most by which any line starts late, before the writer's own wander.
 DRIFT_WAVES = (19.0, 47.0)  # Wavelengths of a baseline's wander.
 LEADING = 0.35  # Between one row's descenders and the next one's ascenders, where they are kept clear.
+INTERLOCK = 1.0  # By which a long tail may reach into the next line, at the writer's own pitch.
 SHORTEST_LINE, CLOSEST_RULES = 30, 3.0  # At which a person keeps their own size.
 CREEP_LINES = 10  # A creeping margin goes as far as it would in this many lines.
 MOST_WANDER = 0.14  # Of the line's length, given to a wandering margin.
@@ -48,7 +49,7 @@ class Frame:
             own,
             size_spread=own.size_spread * bool(share),
             growth=own.growth * share,
-            pitch=own.pitch * bool(share),
+            pitch=own.pitch if share or own.pitch > self.clear_pitch + INTERLOCK else 0,
             pitch_spread=own.pitch_spread * free * math.sqrt(share),
             slope=own.slope * free,
             slope_spread=own.slope_spread * free,

@@ -7,10 +7,9 @@ import math
 from collections.abc import Iterable, Iterator
 
 from inkpad.errors import SettingError
-from inkpad.page.frame import Frame
+from inkpad.page.frame import INTERLOCK, Frame
 
 OVERREACH = 0.7  # x-heights. A row makes room only for ink, such as a signature, that is this much taller than usual.
-INTERLOCK = 1.0  # x-heights by which a long tail may reach into the next line before that is moved down.
 MOST_SHEETS = 2000
 
 Reach = tuple[float, float]  # How far a row's ink goes above its baseline, and below, in x-heights.
@@ -25,12 +24,13 @@ def stack(rows: Iterable[Reach], frame: Frame, after: tuple[Place, Reach] | None
     (sheet, baseline), (_, hanging) = after or ((-1, math.inf), (0, 0))
     # A writer whose own lines interlock may go on doing so.
     give = max(0, frame.clear_pitch + INTERLOCK * bool(frame.habits.pitch) - frame.own_pitch)
+    sway = 2 * ruling.drift * (page.line_spacing < 1)  # Squeezed rows have no leading to take up their wander.
     for rise, fall in rows:
         if (rise + fall) * size + pen / 2 > lowest - top:
             raise SettingError("a line is taller than the page; use smaller writing or margins, or larger paper")
         above, below = max(ruling.ascent, rise - OVERREACH), max(ruling.descent, fall - OVERREACH)
         least = hanging + above - min(give, max(0, hanging + ruling.ascent - frame.own_pitch))
-        baseline += page.rule_mm or max(pitch, least * size)
+        baseline += page.rule_mm or max(pitch, (least + sway) * size)
         if baseline + (below + headroom) * size > lowest:
             first = top + (page.rule_mm or (above + headroom) * size + pen / 2)
             sheet, baseline = sheet + 1, min(first, lowest - fall * size)
