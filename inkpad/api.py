@@ -3,12 +3,14 @@
 from inkpad.document import Document
 from inkpad.errors import (
     BackendError,
+    DamagedError,
     EncodingError,
     FileError,
     HandError,
     InkError,
     InkpadError,
     ModelError,
+    NewerError,
     PrintError,
     ProofError,
     SettingError,
@@ -19,6 +21,7 @@ from inkpad.hand.hand import Enrolment, Hand
 from inkpad.hand.identifying import identify
 from inkpad.hand.missing import Missing, missing_letters
 from inkpad.hand.record import Session
+from inkpad.hand.sharing import SharedHand
 from inkpad.hand.store import Store
 from inkpad.hand.teaching import borrow, teach
 from inkpad.ink.ink import Ink, Sample
@@ -35,6 +38,8 @@ from inkpad.workflows.cards.scribe import Scribe
 from inkpad.workflows.datasets import write_dataset
 from inkpad.workflows.diagnostics import check_machine
 from inkpad.workflows.fonts import save_font
+from inkpad.workflows.keeping.bin import Bin
+from inkpad.workflows.keeping.rescuing import rescue
 from inkpad.workflows.merge.contact_sheet import save_contact_sheet
 from inkpad.workflows.merge.exporting import export_job
 from inkpad.workflows.merge.merging import edit_job, list_job, mail_merge, redraw_job
@@ -42,7 +47,9 @@ from inkpad.workflows.merge.plans import Plan
 
 __all__ = [
     "BackendError",
+    "Bin",
     "Blend",
+    "DamagedError",
     "Document",
     "EncodingError",
     "Enrolment",
@@ -55,6 +62,7 @@ __all__ = [
     "InkpadError",
     "Missing",
     "ModelError",
+    "NewerError",
     "Page",
     "Plan",
     "PrintError",
@@ -64,6 +72,7 @@ __all__ = [
     "Scribe",
     "Session",
     "SettingError",
+    "SharedHand",
     "Store",
     "TextError",
     "borrow",
@@ -79,6 +88,7 @@ __all__ = [
     "read_text",
     "record",
     "redraw_job",
+    "rescue",
     "save_contact_sheet",
     "save_font",
     "save_prompt_sheet",

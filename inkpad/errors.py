@@ -4,6 +4,7 @@ Where the next step depends on the interface, the error has a class of its own, 
 give that step in their own terms.
 """
 
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 
@@ -65,6 +66,8 @@ class NameTakenError(FileError):
 
 class DamagedError(FileError):
     """A file that inkpad stored, and that is no longer as it was saved. `rescue` saves what is sound in it."""
+
+    path: Path | None = None  # Where something may be rescued from it.
 
 
 class DamagedHandError(DamagedError, HandError):

@@ -7,20 +7,23 @@ from pathlib import Path
 import pytest
 from pypdf import PdfReader
 
-from inkpad import Hand
+from inkpad import DamagedError, Hand, Store, rescue
 from inkpad.app.preferences import load_preferences
 from inkpad.page.phrases import Phrase
 from inkpad.printing.setups import load_setup
+from inkpad.workflows.cards.typed_cards import saved_cards
+from inkpad.workflows.editor.drafts import read_draft
 from inkpad.workflows.kiosk.config import load_config
 from inkpad.workflows.kiosk.kiosk import Kiosk
 from inkpad.workflows.kiosk.study import Study
 from inkpad.workflows.merge.jobs import load_job
+from stored import flipped
 
 
-@pytest.fixture(autouse=True)
-def specimens(shared, tmp_path, home):
-    if not (source := shared / "released" / "0.2.0").is_dir():
-        pytest.skip("needs files that inkpad 0.2.0 stored")
+@pytest.fixture(autouse=True, params=["tests/data", "../shared/released"])
+def specimens(request, tmp_path, home):
+    if not (source := Path(__file__).parents[1] / request.param / "0.2.0").is_dir():
+        pytest.skip("needs further files that inkpad 0.2.0 stored")
     shutil.copytree(source, tmp_path, copy_function=shutil.copyfile, dirs_exist_ok=True)
     for folder, _, _ in os.walk(tmp_path):
         Path(folder).chmod(0o700)
@@ -79,3 +82,42 @@ def test_a_kiosks_counts_vault_and_study(run):
     [session] = (study := Study(Path("kiosk"))).sessions()
     assert study.knows("MFMY-6HHN-MXPF") and {sample.text for sample in session.samples} == {"minimum", "lullaby"}
     assert run("kiosk", "export", "out").exit_code == 0 and list(Path("out").glob("*/*.inkml"))
+
+
+def test_reading_changes_nothing_that_was_stored(run, drive, home):
+    def stored():
+        paths = [*home.glob("hands/*"), *home.glob("drafts/*"), *home.glob("cards/*"), *Path().glob("*.inkjob")]
+        return {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in paths}
+
+    shutil.copy(Path(__file__).parent / "hand/data/format-1.hand", home / "hands/old.hand")
+    before = stored()
+    for name in ("old", "specimen"):
+        assert run("write", "hello", "--hand", name, "-o", f"{name}.pdf").exit_code == 0
+    assert run("job", "list", "cards.inkjob").exit_code == 0
+    drive().click("My writing", "Hi Jo (birthday)", "Back", "Dear Sam, Thank you. [[Love, Gran]]", "Back")
+    assert stored() == before
+
+
+def test_a_changed_card_takes_the_place_of_the_early_one(drive, home):
+    driver = drive()
+    driver.click("My writing", "Hi Jo (birthday)")
+    driver.type("e")
+    driver.click("Back")
+    assert [saved.title for saved in saved_cards()] == ["Hi Joe (birthday)"]
+
+
+@pytest.mark.parametrize("spoil", [lambda whole: b"Think".join(whole.rsplit(b"Thank", 1)), lambda whole: whole[:-40]])
+def test_damage_to_an_early_draft_is_noticed_and_its_words_rescued(spoil, home):
+    [path] = home.glob("drafts/*")
+    path.write_bytes(spoil(path.read_bytes()))
+    with pytest.raises(DamagedError):
+        read_draft(path, Store(), Hand.load())
+    assert "read them over" in rescue(path).lost[-1]
+    text = read_draft(path, Store(), Hand.load())[0].manuscript.text
+    assert text.replace("Think", "Thank").strip() == "Dear Sam,\nThank you. [[Love, Gran]]"
+
+
+def test_a_flipped_bit_in_a_hand_is_mended(home):
+    ink, path = Hand.load("specimen").samples[0].ink.xy, home / "hands/specimen.hand"
+    path.write_bytes(flipped(path.read_bytes(), 8 * 200))
+    assert rescue(path).lost == () and (Hand.load("specimen").samples[0].ink.xy == ink).all()

@@ -5,6 +5,7 @@ from inkpad import errors
 NEXT_STEPS: dict[type[Exception], str] = {
     errors.NoSuchHandError: "Choose another under Hands.",
     errors.FrozenHandError: "Press Unfreeze under My handwriting to change it.",
+    errors.DamagedHandError: "Choose it under Hands to rescue it.",
     errors.NameTakenError: "Save it in another folder.",
     errors.EncodingError: "Save it again as UTF-8.",
     errors.UnwritableError: "Leave that out, or press Teach a character under My handwriting.",

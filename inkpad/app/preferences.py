@@ -1,13 +1,14 @@
 """What a person has chosen about working the app."""
 
 import contextlib
-from pathlib import Path
-from typing import Annotated, Literal
+from collections.abc import Callable
+from typing import Annotated, Any, Literal
 
 import msgspec
 
-from inkpad.errors import FileError
+from inkpad.errors import FileError, NewerError
 from inkpad.storage import files
+from inkpad.storage.settings import Settings
 
 SCALES = (0.8, 1.0, 1.25, 1.5)
 SCAN_STEPS_S = (0.4, 0.6, 0.8, 1.0, 1.3, 1.6, 2.0, 2.5, 3.0, 4.0, 6.0)
@@ -35,17 +36,24 @@ class Preferences(msgspec.Struct, frozen=True):
         return self.keyboard or bool(self.switches or self.dwell_s)
 
 
-def _path() -> Path:
-    return files.home() / "preferences.json"
+def _stored() -> Settings[Preferences]:
+    return Settings(files.home() / "preferences.json", Preferences)
 
 
-def load_preferences() -> Preferences:
-    """The defaults if there are none, or they are damaged: the app must start, and they are quickly set again."""
-    with contextlib.suppress(FileError, msgspec.MsgspecError):
-        return msgspec.json.decode(files.read_bytes(_path(), files.MEGABYTE), type=Preferences)
+def load_preferences(warn: Callable[[str], object] = bool) -> Preferences:
+    """The app must start whatever has become of them, so `warn` is told of any fault."""
+    try:
+        return _stored().load(warn)
+    except NewerError:
+        warn("Your preferences are from a newer inkpad, so changes to them last only until you quit.")
+        with contextlib.suppress(FileError, msgspec.MsgspecError):  # Someone may need their switch to get any further.
+            return msgspec.json.decode(files.read_bytes(_stored().path, files.MEGABYTE), type=Preferences)
+    except FileError:
+        warn("Your preferences could not be read, so they are back as they began.")
     return Preferences()
 
 
-def save_preferences(preferences: Preferences) -> None:
-    files.private_folder(files.home())
-    files.save_file(_path(), msgspec.json.format(msgspec.json.encode(preferences)), overwrite=True)
+def change_preferences(**changes: Any) -> None:
+    """What another window has changed meanwhile stays."""
+    with contextlib.suppress(NewerError):
+        _stored().change(lambda stored: msgspec.structs.replace(stored, **changes))

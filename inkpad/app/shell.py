@@ -1,12 +1,12 @@
 """The app as its screens see it: their stack, the hand in use, notices and slow work. It has no window."""
 
-import contextlib
 import logging
 import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -15,9 +15,9 @@ import msgspec
 from inkpad.app.advice import explain
 from inkpad.app.kit.box import Box
 from inkpad.app.kit.ui import Action, Ui
-from inkpad.app.preferences import Preferences, save_preferences
+from inkpad.app.preferences import Preferences, change_preferences
 from inkpad.app.tablet_pen import TabletPen
-from inkpad.errors import InkpadError
+from inkpad.errors import DamagedError, InkpadError, NoSuchHandError
 from inkpad.hand.hand import DEFAULT_DEMO, Hand
 from inkpad.hand.store import Store
 from inkpad.text.buffer import TextBuffer
@@ -118,6 +118,7 @@ class App:
         self.last_folder: Path | None = None
         self.used_at = time.monotonic()
         self.open_file: Callable[[Path], object] = lambda path: None
+        self.offer_rescue: Callable[[DamagedError, Path], object] | None = None
         self._hand: Hand | None = None
         self._woken, self._stale = threading.Event(), True
         self._worker = ThreadPoolExecutor(1, "work")
@@ -137,9 +138,15 @@ class App:
         """The one that new writing is in: the last used, or else the person's first, or else a demo hand."""
         if self._hand is None:
             for name in filter(None, [self.preferences.hand, *self.store.names()]):
-                with contextlib.suppress(InkpadError):
+                try:
                     self._hand = Hand.load(name, store=self.store)
                     break
+                except NoSuchHandError:
+                    pass
+                except InkpadError:
+                    self.warn(
+                        f"“{name}” cannot be opened, so another hand is in use. Choose it under Hands to see why."
+                    )
         self._hand = self._hand or Hand.load(DEFAULT_DEMO, store=self.store)
         return self._hand
 
@@ -185,7 +192,7 @@ class App:
         self.preferences = msgspec.structs.replace(self.preferences, **changes)
         self.pen.stream.left_handed = self.preferences.left_handed
         if self.personal:
-            save_preferences(self.preferences)
+            change_preferences(**changes)
 
     def act(self, action: Action) -> None:
         """Do what the person asked."""
@@ -208,6 +215,8 @@ class App:
         self._woken.set()
 
     def failed(self, error: Exception) -> None:
+        if isinstance(error, DamagedError) and error.path and self.offer_rescue:
+            return self._attempt(partial(self.offer_rescue, error, error.path))
         if isinstance(error, InkpadError):
             return self.warn(explain(error))
         log.error("unexpected fault", exc_info=error)

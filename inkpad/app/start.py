@@ -12,6 +12,7 @@ from inkpad.app.launcher import icon_picture
 from inkpad.app.preferences import load_preferences
 from inkpad.app.screens.home import HomeScreen
 from inkpad.app.screens.opening import open_file
+from inkpad.app.screens.recovering import offer_rescue
 from inkpad.app.window import Window
 from inkpad.errors import NoWindowError
 from inkpad.hand.store import Store
@@ -56,9 +57,13 @@ def open_window(title: str = "inkpad", *, full_screen: bool = False) -> pygame.W
 
 def open_app(path: Path | None = None, **pen: Any) -> Window:
     clear_leftovers()
-    app = Window(open_window(), Store(), load_preferences(), **pen)
+    faults: list[str] = []
+    app = Window(open_window(), Store(), load_preferences(faults.append), **pen)
     app.open_file = lambda path: open_file(app, path)
+    app.offer_rescue = lambda error, path: offer_rescue(app, error, path)
     app.show(HomeScreen(app))
+    for fault in faults:
+        app.warn(fault)
     if path:
         app.act(lambda: open_file(app, path))
     return app

@@ -6,6 +6,7 @@ NEXT_STEPS: dict[type[Exception], str] = {
     errors.NoSuchHandError: "`inkpad hands` lists them",
     errors.WhichHandError: "choose one with --hand (`inkpad hands` lists them)",
     errors.FrozenHandError: "`inkpad hands unfreeze` allows changes again",
+    errors.DamagedHandError: "`inkpad rescue NAME` saves what is sound in it",
     errors.NoSuchTemplateError: "`inkpad templates` lists them",
     errors.NameTakenError: "choose another name, or replace it with --force",
     errors.EncodingError: "save it as UTF-8",
@@ -19,4 +20,6 @@ NEXT_STEPS: dict[type[Exception], str] = {
 
 
 def explain(error: Exception) -> str:
+    if isinstance(error, errors.DamagedError) and error.path:
+        return f"{error}; `inkpad rescue` saves what is sound in it"
     return f"{error}; {step}" if (step := NEXT_STEPS.get(type(error))) else str(error)

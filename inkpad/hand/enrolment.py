@@ -7,14 +7,15 @@ from datetime import datetime
 import numpy as np
 
 from inkpad.align.extraction import LETTER_CHANNEL, AlignedRow, label_points, mean_confidence
-from inkpad.align.taught import is_taught
+from inkpad.align.taught import TaughtRow, is_taught
 from inkpad.align.tremor import find_tremor, steady
 from inkpad.errors import HandError, InkError
+from inkpad.hand.letters import remade
 from inkpad.hand.record import Record, Session
 from inkpad.ink.ink import Array, Ink, Sample
 from inkpad.render.own_pen import PenStudy
 from inkpad.runtime.models import Models
-from inkpad.style.learning import learn_style, read_sample
+from inkpad.style.learning import learn_style, read_sample, taught_style
 from inkpad.style.page_habits import learn_page
 from inkpad.style.style import Style
 
@@ -90,13 +91,15 @@ class Learner:
         rows = self.read(sample)
         return mean_confidence([] if isinstance(rows, str) else rows)
 
-    def learn(self, sessions: Sequence[Session], keep_tremor: bool = False) -> Style:
+    def _usable(self, sessions: Sequence[Session], keep_tremor: bool) -> list[tuple[Sample, list[AlignedRow]]]:
         _check_size(sessions)
         used = (session.samples for session in sessions if not session.excluded)
         tried = (pair for own in used for pair in zip(own, self.read_sitting(own, keep_tremor), strict=True))
-        read = [(sample, own) for sample, own in tried if not isinstance(own, str)]
-        rows = [row for _, own in read for row in own]
-        if not rows:
+        return [(sample, own) for sample, own in tried if not isinstance(own, str)]
+
+    def learn(self, sessions: Sequence[Session], keep_tremor: bool = False) -> Style:
+        read = self._usable(sessions, keep_tremor)
+        if not (rows := [row for _, own in read for row in own]):
             raise HandError("the hand would have no usable ink")
         samples = [sample for session in sessions if not session.excluded for sample in session.samples]
         style = learn_style(rows, self.models)
@@ -105,7 +108,18 @@ class Learner:
     def with_style(self, record: Record) -> Record:
         if record.style:
             return record
-        return replace(record, style=self.learn(record.sessions, record.keep_tremor), style_key=style_key(self.models))
+        return replace(record, style=self.style_of(record), style_key=style_key(self.models))
+
+    def style_of(self, record: Record) -> Style:
+        """From its ink, and from its letters if it was shared."""
+        if not record.letters:
+            return self.learn(record.sessions, record.keep_tremor)
+        shared = record.letters.style(self.models, style_key(self.models))
+        if not (rows := [row for _, own in self._usable(record.sessions, record.keep_tremor) for row in own]):
+            return shared
+        if all(isinstance(row, TaughtRow) for row in rows):
+            return remade(shared, self.models, taught_style(rows, shared, self.models))
+        return remade(shared, self.models, self.learn(record.sessions, record.keep_tremor))
 
 
 def add_samples(record: Record, samples: Sequence[Sample], models: Models) -> tuple[Record, Report]:

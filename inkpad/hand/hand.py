@@ -1,10 +1,8 @@
 """The hand that users hold."""
 
-import contextlib
 import secrets
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from datetime import date
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -12,11 +10,13 @@ from typing import Any
 import numpy as np
 
 from inkpad.document import Document
-from inkpad.errors import FileError, FrozenHandError, HandError, InkError, InkpadError, WhichHandError
+from inkpad.errors import DamagedHandError, FrozenHandError, HandError, InkError, WhichHandError
 from inkpad.hand.enrolment import Learner, Report, add_samples, style_key
-from inkpad.hand.record import MOST_BYTES, Record, Session, pack, unpack
+from inkpad.hand.record import FORMAT, MOST_BYTES, Record, Session, unpack
+from inkpad.hand.rescuing import may_be_frozen
+from inkpad.hand.sharing import SharedHand
 from inkpad.hand.sources import Progress, gather
-from inkpad.hand.store import SUFFIX, Store, check_name, is_demo
+from inkpad.hand.store import Store, check_name
 from inkpad.ink.dynamics import Dynamics
 from inkpad.ink.ink import Sample
 from inkpad.page.composing import compose
@@ -72,12 +72,7 @@ class Hand:
                 raise WhichHandError(f"there are {len(own)} hands, and none was named")
             name = own[0] if own else DEFAULT_DEMO
         name = store.require(name)
-        record = store.read(name, style_key(models))
-        if record.style is None and not is_demo(name):
-            # Save the new style to spare the next load, but a full or read-only disk must not stop the writing.
-            with contextlib.suppress(InkpadError):
-                return cls._change(name, store, lambda stale: stale)
-        return cls(name, record, store, models)
+        return cls(name, store.read(name, style_key(models), Learner(models).with_style), store, models)
 
     @classmethod
     def enroll(
@@ -113,16 +108,18 @@ class Hand:
 
     @classmethod
     def import_file(cls, path: PathLike, name: str | None = None, *, store: Store | None = None) -> "Hand":
-        """Add an exported hand, under its file's name unless given another. Its style is learned afresh."""
-        store, models = store or Store(), current_models()
-        record = unpack(files.read_bytes(path, MOST_BYTES), str(path), None)
-        record = Learner(models).with_style(record)
-        return cls(store.add(Path(path).stem if name is None else name, record), record, store, models)
+        """Add a backup or a shared hand, under its file's name unless given another."""
+        store, models, path = store or Store(), current_models(), Path(path)
+        record = unpack(files.read_bytes(path, MOST_BYTES), path, None)
+        with FORMAT.reading(str(path)):
+            hand = cls("", Learner(models).with_style(record), store, models)
+            hand.specimen()  # Letters that cannot be written with are better refused now.
+        return cls(store.add(path.stem if name is None else name, hand.record), hand.record, store, models)
 
     @cached_property
     def style(self) -> Style:
         """The writer vector, glyphs and habits that the current models find in the ink."""
-        return self.record.style or Learner(self.models).learn(self.sessions, self.record.keep_tremor)
+        return self.record.style or Learner(self.models).style_of(self.record)
 
     @property
     def sessions(self) -> tuple[Session, ...]:
@@ -186,19 +183,18 @@ class Hand:
         """Every character, in this hand."""
         return self.write(SPECIMEN, Page("none", margin_mm=8), seed=0)
 
+    def shared(self, *, phrases: bool = False) -> SharedHand:
+        """What someone else may have of the hand as it is now stored. Kept phrases go with it only if asked."""
+        return SharedHand.of(self._store.read(self.name, style_key(self.models)), self.models, phrases)
+
     def export(self, path: PathLike, *, overwrite: bool = False, phrases: bool = False) -> None:
-        """Save the hand, as it is now stored, in one file to share. Kept phrases go with it only if asked."""
-        record = self._store.read(self.name, style_key(self.models))
-        files.save_file(Path(path), pack(record if phrases else replace(record, phrases=())), overwrite=overwrite)
+        """Save `shared`: letter shapes and habits, and nothing that was said. Only `back_up` saves everything."""
+        self.shared(phrases=phrases).save(path, overwrite=overwrite)
 
     def back_up(self, folder: PathLike) -> Path:
         """Save the whole hand under a new dated name in `folder`, and check it by reading it back."""
-        content = pack(self._store.read(self.name, style_key(self.models)))
-        path = files.unused(Path(folder) / f"{self.name} {date.today()}{SUFFIX}")
-        files.save_file(path, content, overwrite=False)
-        if files.read_bytes(path, MOST_BYTES, afresh=True) != content:
-            raise FileError(f"the backup {path} does not read back as it was written; use another folder or stick")
-        return path
+        self._store.read(self.name, None)
+        return self._store.back_up(self.name, folder)
 
     def keep_phrase(self, sample: Sample) -> "Hand":
         """Keep a signature or phrase verbatim, under its text. It is never learned from."""
@@ -216,12 +212,13 @@ class Hand:
         return self._edit(keep)
 
     def forget_phrase(self, name: str) -> "Hand":
-        """Delete a kept phrase for good."""
+        """Move a kept phrase to the bin."""
 
         def forget(record: Record) -> Record:
             others = tuple(kept for kept in record.phrases if name_key(kept.text) != name_key(name))
             if len(others) == len(record.phrases):
                 raise HandError(f"{self.name!r} has no phrase called {name!r}")
+            self._store.bin_phrase(self.name, next(kept for kept in record.phrases if kept not in others))
             return replace(record, phrases=others)
 
         return self._edit(forget)
@@ -253,15 +250,16 @@ class Hand:
         return Hand(new_name, self.record, self._store, self.models)
 
     @staticmethod
-    def delete(name: str, *, store: Store | None = None) -> None:
-        """Delete a hand for good, even a damaged one, unless it is frozen."""
+    def delete(name: str, *, for_good: bool = False, store: Store | None = None) -> None:
+        """Move a hand to the bin, or erase it `for_good`. One that is or may be frozen is refused."""
         store = store or Store()
         with store.changing(name):
-            name, record = store.require(name), Record()
-            with contextlib.suppress(HandError):
-                record = store.read(name, None)
-            _refuse_frozen(name, record)
-            store.remove(name)
+            try:
+                _refuse_frozen(name := store.require(name), store.read(name, None))
+            except DamagedHandError:
+                if may_be_frozen(store.content(name), name):
+                    raise DamagedHandError(f"{name!r} is damaged, and may be frozen, so it was not deleted") from None
+            store.remove(name, for_good)
 
     def freeze(self) -> "Hand":
         """Refuse new ink, changes to sessions and deletion until `unfreeze`."""

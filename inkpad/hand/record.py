@@ -3,35 +3,30 @@
 import contextlib
 import io
 import json
-import zipfile
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
+from pathlib import Path
 from typing import Any
 
 import msgspec
 import numpy as np
 
-from inkpad.errors import HandError, InkError
+from inkpad.errors import DamagedHandError, NewerHandError
+from inkpad.hand.letters import Letters
 from inkpad.ink.ink import Clipping, Guides, Ink, Sample
-from inkpad.storage.files import MEGABYTE, pack_arrays
+from inkpad.storage.archives import DAMAGE, Format, Members
+from inkpad.storage.files import pack_arrays
 from inkpad.style.style import Style
 
-FORMAT, VERSION = "inkpad-hand", 2
-MOST_BYTES = 500 * MEGABYTE
-DAMAGE = (
-    zipfile.BadZipFile,
-    zlib.error,
-    msgspec.MsgspecError,
-    EOFError,
-    LookupError,
-    ValueError,
-    TypeError,
-    RuntimeError,
-    OSError,
-    InkError,
+NAME, VERSION = "inkpad-hand", 2
+SHARED_NAME, SHARED_VERSION = "inkpad-shared-hand", 1  # A reader that knows no `letters` must not take it for a hand.
+FORMAT = Format(
+    "hand", {NAME: VERSION, SHARED_NAME: SHARED_VERSION}, "hand.json", damaged=DamagedHandError, newer=NewerHandError
 )
+MOST_BYTES = FORMAT.most_bytes
+LETTERS, PHRASES = "letters.msgpack", "phrases"
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +52,7 @@ class Record:
     style_key: str = ""
     phrases: tuple[Sample, ...] = ()  # Kept verbatim under their texts, and never learned from.
     keep_tremor: bool = False
+    letters: Letters | None = None  # What a shared hand has in place of its writer's ink.
 
     def with_sessions(self, sessions: Iterable[Session]) -> "Record":
         """With other ink, and so with its style still to be learned."""
@@ -71,6 +67,7 @@ class SampleEntry:
     struck: tuple[tuple[int, int], ...] = ()
     guides: Guides | None = None
     clipping: dict[str, Any] | None = None
+    checksum: int | None = None  # Of its points, so that it can be rescued from among damaged ones.
 
 
 @dataclass
@@ -81,91 +78,102 @@ class _SessionEntry:
 
 
 @dataclass
-class _Head:
+class Head:
     format: str
     version: int
     frozen: bool
     sessions: list[_SessionEntry]
     phrases: list[SampleEntry] = field(default_factory=list)
     keep_tremor: bool = False
+    letters_key: str | None = None
 
 
-def add_member(archive: zipfile.ZipFile, name: str, content: bytes | str) -> None:
-    archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, compresslevel=3)
-
-
-def pack_samples(archive: zipfile.ZipFile, group: str, samples: Sequence[Sample]) -> list[SampleEntry]:
-    """Add the samples' points and pictures to the archive, and return what describes them."""
-    rows = (np.column_stack([s.ink.xy, *s.ink.channels.values()]).astype("<f8").tobytes() for s in samples)
-    add_member(archive, f"ink/{group}.f64", b"".join(rows))
-    entries = []
-    for number, sample in enumerate(samples, 1):
+def pack_samples(members: dict[str, bytes], group: str, samples: Sequence[Sample]) -> list[SampleEntry]:
+    """Add the samples' points and pictures to an archive's members, and return what describes them."""
+    rows = [np.column_stack([s.ink.xy, *s.ink.channels.values()]).astype("<f8").tobytes() for s in samples]
+    members[ink_member(group)], entries = b"".join(rows), []
+    for number, (sample, points) in enumerate(zip(samples, rows, strict=True), 1):
         if clipping := asdict(sample.clipping) if sample.clipping else None:
-            add_member(archive, f"paper/{group}-{number}.png", clipping.pop("png"))
-        strokes = np.diff(sample.ink.ends, prepend=0).tolist()
+            members[picture_member(group, number)] = clipping.pop("png")
+        channels, strokes = list(sample.ink.channels), np.diff(sample.ink.ends, prepend=0).tolist()
         entries.append(
-            SampleEntry(sample.text, list(sample.ink.channels), strokes, sample.struck, sample.guides, clipping)
+            SampleEntry(sample.text, channels, strokes, sample.struck, sample.guides, clipping, zlib.crc32(points))
         )
     return entries
 
 
-def unpack_samples(archive: zipfile.ZipFile, group: str, entries: Sequence[SampleEntry]) -> tuple[Sample, ...]:
-    values, samples = np.frombuffer(archive.read(f"ink/{group}.f64"), "<f8"), []
-    for number, entry in enumerate(entries, 1):
-        width = 2 + len(entry.channels)
-        if min(entry.strokes, default=1) < 1 or sum(entry.strokes) * width > len(values):
-            raise ValueError("strokes that the ink does not hold")
-        own, values = np.split(values, [sum(entry.strokes) * width])
-        points = Ink.from_strokes([own.reshape(-1, width)], entry.channels)
-        ink, clipping = Ink(points.xy, np.cumsum(entry.strokes, dtype=np.int64), points.channels), None
-        if entry.clipping:
-            clipping = msgspec.convert(entry.clipping | {"png": archive.read(f"paper/{group}-{number}.png")}, Clipping)
-        samples.append(Sample(entry.text, ink, entry.struck, entry.guides, clipping))
-    if len(values):
+def ink_member(group: str) -> str:
+    return f"ink/{group}.f64"
+
+
+def picture_member(group: str, number: int) -> str:
+    return f"paper/{group}-{number}.png"
+
+
+def points_of(ink: bytes, entries: Sequence[SampleEntry]) -> Iterator[bytes]:
+    """Each sample's part of its group's ink."""
+    start = 0
+    for entry in entries:
+        yield ink[start : (start := start + 8 * sum(entry.strokes) * (2 + len(entry.channels)))]
+
+
+def unpack_sample(entry: SampleEntry, points: bytes, png: bytes | None) -> Sample:
+    if min(entry.strokes, default=1) < 1:
+        raise ValueError("an empty stroke")
+    rows = np.frombuffer(points, "<f8").reshape(sum(entry.strokes), 2 + len(entry.channels))
+    ink = replace(Ink.from_strokes([rows], entry.channels), ends=np.cumsum(entry.strokes, dtype=np.int64))
+    clipping = msgspec.convert(entry.clipping | {"png": png}, Clipping) if entry.clipping and png else None
+    return Sample(entry.text, ink, entry.struck, entry.guides, clipping)
+
+
+def unpack_samples(members: Members, group: str, entries: Sequence[SampleEntry]) -> tuple[Sample, ...]:
+    parts = list(points_of(ink := members[ink_member(group)], entries))
+    if sum(map(len, parts)) != len(ink):
         raise ValueError("ink that no sample names")
-    return tuple(samples)
+    return tuple(
+        unpack_sample(entry, points, members[picture_member(group, number)] if entry.clipping else None)
+        for number, (entry, points) in enumerate(zip(entries, parts, strict=True), 1)
+    )
 
 
 def pack(record: Record) -> bytes:
-    stream = io.BytesIO()
-    with zipfile.ZipFile(stream, "w") as archive:
-        sessions = [
-            _SessionEntry(session.date.isoformat(), session.excluded, pack_samples(archive, str(n), session.samples))
-            for n, session in enumerate(record.sessions, 1)
-        ]
-        phrases = pack_samples(archive, "phrases", record.phrases) if record.phrases else []
-        head = _Head(FORMAT, VERSION, record.frozen, sessions, phrases, record.keep_tremor)
-        # NumPy's scalars slip in easily, and json would refuse some of them.
-        add_member(archive, "hand.json", json.dumps(asdict(head), default=lambda scalar: scalar.item()))
-        if record.style:
-            add_member(archive, f"style/{record.style_key}.npz", pack_arrays(record.style.arrays()))
-    return stream.getvalue()
+    members: dict[str, bytes] = {}
+    sessions = [
+        _SessionEntry(session.date.isoformat(), session.excluded, pack_samples(members, str(n), session.samples))
+        for n, session in enumerate(record.sessions, 1)
+    ]
+    phrases = pack_samples(members, PHRASES, record.phrases) if record.phrases else []
+    head = Head(NAME, VERSION, record.frozen, sessions, phrases, record.keep_tremor)
+    if record.letters:
+        head = replace(head, format=SHARED_NAME, version=SHARED_VERSION, letters_key=record.letters.key)
+        members[LETTERS] = record.letters.packed
+    if record.style:
+        members[_style_member(record.style_key)] = pack_arrays(record.style.arrays())
+    # NumPy's scalars slip in easily, and json would refuse some of them.
+    return FORMAT.pack(json.dumps(asdict(head), default=lambda scalar: scalar.item()).encode(), members)
 
 
-def unpack(content: bytes, name: str, style_key: str | None) -> Record:
+def unpack(content: bytes, name: str | Path, style_key: str | None) -> Record:
     """Read a hand's file, with its style only if that is whole and was made under `style_key`."""
-    try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
-                raise HandError(f"{name} unpacks to more than the limit of {MOST_BYTES // MEGABYTE} MB")
-            described = json.loads(archive.read("hand.json"))
-            if described["format"] != FORMAT:
-                raise ValueError("another format")
-            if described["version"] > VERSION:
-                raise HandError(
-                    f"{name} was saved by a newer inkpad (hand format {described['version']}); upgrade to open it"
-                )
-            head = msgspec.convert(described, _Head)
-            sessions = tuple(
-                Session(datetime.fromisoformat(own.date), unpack_samples(archive, str(n), own.samples), own.excluded)
-                for n, own in enumerate(head.sessions, 1)
-            )
-            phrases = unpack_samples(archive, "phrases", head.phrases) if head.phrases else ()
-            record = Record(sessions, head.frozen, phrases=phrases, keep_tremor=head.keep_tremor)
-            with contextlib.suppress(*DAMAGE):
-                if style_key:
-                    arrays = dict(np.load(io.BytesIO(archive.read(f"style/{style_key}.npz"))))
-                    return replace(record, style=Style.from_arrays(arrays), style_key=style_key)
-            return record
-    except DAMAGE as error:
-        raise HandError(f"{name} is damaged, or is not an inkpad hand; it was left as it is") from error
+    with FORMAT.reading(name):
+        head = FORMAT.read_head(members := FORMAT.members(content), name, Head)
+        sessions = tuple(
+            Session(datetime.fromisoformat(own.date), unpack_samples(members, str(n), own.samples), own.excluded)
+            for n, own in enumerate(head.sessions, 1)
+        )
+        phrases = unpack_samples(members, PHRASES, head.phrases) if head.phrases else ()
+        letters = None if head.letters_key is None else Letters(members[LETTERS], head.letters_key)
+    record = Record(sessions, head.frozen, phrases=phrases, keep_tremor=head.keep_tremor, letters=letters)
+    return with_cached_style(record, members, style_key)
+
+
+def with_cached_style(record: Record, members: Members, style_key: str | None) -> Record:
+    with contextlib.suppress(*DAMAGE):
+        if style_key:
+            arrays = dict(np.load(io.BytesIO(members[_style_member(style_key)])))
+            return replace(record, style=Style.from_arrays(arrays), style_key=style_key)
+    return record
+
+
+def _style_member(key: str) -> str:
+    return f"style/{key}.npz"

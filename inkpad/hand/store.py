@@ -1,22 +1,27 @@
 """The folder of a user's hands, and the demo hands that stand behind it."""
 
+import contextlib
+import hashlib
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from datetime import date
 from itertools import chain, count
 from pathlib import Path
 
-from inkpad.errors import HandError, NoSuchHandError
-from inkpad.hand.record import MOST_BYTES, Record, pack, unpack
+from inkpad.errors import FileError, HandError, NoSuchHandError
+from inkpad.hand.record import MOST_BYTES, PHRASES, Record, pack, unpack
+from inkpad.ink.ink import Sample
 from inkpad.runtime.models import shipped_folder
 from inkpad.storage import files
 from inkpad.storage.staging import sync_folder
+from inkpad.storage.wastebin import ORIGINALS, Binned, Wastebin
 
 SUFFIX = ".hand"
 DEMO_PREFIX = "demo-"
 LONGEST_NAME = 60
-LOCK_WAIT_S = 120
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 
 
@@ -40,7 +45,8 @@ class Store:
     """Names match in any letter case. Change a hand only inside `changing`."""
 
     def __init__(self, home: files.PathLike | None = None) -> None:
-        self.folder = (files.home() if home is None else Path(home)) / "hands"
+        self.home = files.home() if home is None else Path(home)
+        self.folder, self.bin = self.home / "hands", Wastebin(self.home)
 
     def names(self) -> list[str]:
         """The user's own hands."""
@@ -68,12 +74,38 @@ class Store:
     def path(self, name: str) -> Path:
         return (shipped_folder() / "hands" if is_demo(name) else self.folder) / f"{check_name(name)}{SUFFIX}"
 
-    def read(self, name: str, style_key: str | None) -> Record:
-        path = self.path(name)
-        return unpack(files.read_bytes(path, MOST_BYTES), str(path), style_key)
+    def content(self, name: str) -> bytes:
+        """The hand's file, just as it is."""
+        return files.read_bytes(self.path(name), MOST_BYTES)
+
+    def read(self, name: str, style_key: str | None, learn: Callable[[Record], Record] | None = None) -> Record:
+        """With `learn`, it has a style. That is cached apart from the hand, whose file reading never changes."""
+        record = unpack(content := self.content(name), self.path(name), style_key)
+        if record.style or not style_key:
+            return record
+        key, cache = f"{style_key}-{hashlib.sha256(content).hexdigest()}", self._cache(name)
+        with contextlib.suppress(FileError):
+            if style := unpack(files.read_bytes(cache, MOST_BYTES), cache, key).style:
+                return replace(record, style=style, style_key=style_key)
+        if learn:
+            record = learn(record)
+            with contextlib.suppress(FileError):  # A full or read-only disk must not stop the writing.
+                if self.path(name).exists():
+                    files.private_folder(cache.parent)
+                    files.save_file(cache, pack(Record(style=record.style, style_key=key)), overwrite=True)
+        return record
 
     def write(self, name: str, record: Record) -> None:
         files.save_file(self._own_path(name), pack(record), overwrite=True)
+        self._erase_cache(name)
+
+    def back_up(self, name: str, folder: files.PathLike) -> Path:
+        """Copy a hand's file just as it is, even a damaged or newer one, and check the copy."""
+        content = self.content(name := self.require(name))
+        files.save_file(path := files.unused(Path(folder) / f"{name} {date.today()}{SUFFIX}"), content, overwrite=False)
+        if files.read_bytes(path, MOST_BYTES, afresh=True) != content:
+            raise FileError(f"the backup {path} does not read back as it was written; use another folder or stick")
+        return path
 
     def add(self, name: str, record: Record) -> str:
         """Returns the new hand's name as it is stored."""
@@ -85,10 +117,31 @@ class Store:
         with files.reporting(f"rename {name!r}"):
             self._own_path(name).rename(self._own_path(new_name))
             sync_folder(self.folder)
+            for part in self.binned_parts(name):
+                part.path.rename(part.path.with_stem(new_name))
+        self._erase_cache(name)
 
-    def remove(self, name: str) -> None:
-        with files.reporting(f"delete {name!r}"):
-            self._own_path(name).unlink()
+    def remove(self, name: str, for_good: bool) -> None:
+        self._erase_cache(name)
+        if not for_good:
+            return self.bin.put(self._own_path(name))
+        for part in self.binned_parts(name):
+            part.erase()
+        files.erase(self._own_path(name))
+
+    def bin_phrase(self, name: str, phrase: Sample) -> None:
+        self.bin.keep(PHRASES, self._own_path(name).name, pack(Record(phrases=(phrase,))))
+
+    def binned_parts(self, name: str) -> list[Binned]:
+        """The hand's deleted phrases, and its file as it was before a rescue."""
+        own = self.path(name).name
+        return [item for item in self.bin.items() if item.kind in (PHRASES, ORIGINALS) and item.path.name == own]
+
+    def _cache(self, name: str) -> Path:
+        return self.home / "styles" / f"{check_name(name)}.style"
+
+    def _erase_cache(self, name: str) -> None:
+        files.erase(self._cache(name))
 
     def _own_path(self, name: str) -> Path:
         """The path of a hand that may be changed."""
@@ -98,21 +151,10 @@ class Store:
 
     @contextmanager
     def changing(self, name: str) -> Iterator[None]:
-        """Wait for other processes to finish their changes. The system frees the lock of one that is killed."""
-        from filelock import FileLock, Timeout
-
+        """Wait for other processes to finish their changes."""
         self._own_path(name)
-        with files.reporting(f"use {self.folder}"):
-            files.private_folder(self.folder)
-            try:
-                lock = FileLock(self.folder / ".lock", mode=0o600).acquire(timeout=LOCK_WAIT_S)
-            except Timeout:
-                raise HandError(
-                    "another inkpad is still changing these hands; try again when it has finished"
-                ) from None
-            with lock:
-                files.clear_leftovers(self.folder)
-                yield
+        with files.locked(self.folder, "these hands"), files.reporting(f"use {self.folder}"):
+            yield
 
 
 class MemoryStore(Store):
@@ -124,11 +166,15 @@ class MemoryStore(Store):
     def names(self) -> list[str]:
         return list(self._records)
 
-    def read(self, name: str, style_key: str | None) -> Record:
+    def content(self, name: str) -> bytes:
+        return super().content(name) if is_demo(name) else pack(self._records[name])
+
+    def read(self, name: str, style_key: str | None, learn: Callable[[Record], Record] | None = None) -> Record:
         if is_demo(name):
-            return super().read(name, style_key)
-        record = self._records[name]
-        return record if record.style_key == style_key else record.with_sessions(record.sessions)
+            record = unpack(self.content(name), name, style_key)
+        elif (record := self._records[name]).style_key != style_key:
+            record = record.with_sessions(record.sessions)
+        return learn(record) if learn else record
 
     def write(self, name: str, record: Record) -> None:
         self._records[name] = record
@@ -136,8 +182,11 @@ class MemoryStore(Store):
     def move(self, name: str, new_name: str) -> None:
         self._records[new_name] = self._records.pop(name)
 
-    def remove(self, name: str) -> None:
+    def remove(self, name: str, for_good: bool) -> None:
         del self._records[name]
+
+    def bin_phrase(self, name: str, phrase: Sample) -> None:
+        pass
 
     @contextmanager
     def changing(self, name: str) -> Iterator[None]:

@@ -7,8 +7,9 @@ from urllib.parse import quote
 import msgspec
 from msgspec import Meta, Struct
 
-from inkpad.errors import FileError, SettingError
+from inkpad.errors import SettingError
 from inkpad.storage import files
+from inkpad.storage.settings import Settings
 
 Shift = Annotated[float, Meta(ge=-30, le=30)]
 Colour = tuple[float, float, float]
@@ -42,17 +43,11 @@ class Setup(Struct, frozen=True, forbid_unknown_fields=True):
 
 def load_setup(printer: str | None) -> Setup:
     """`printer` is a name that the system knows it by."""
-    if not (path := _path(printer)).exists():
-        return Setup()
-    try:
-        return msgspec.json.decode(files.read_bytes(path, files.MEGABYTE), type=Setup)
-    except msgspec.MsgspecError as error:
-        raise FileError(f"cannot read {path}: {error}; delete it and set the printer up again") from None
+    return Settings(_path(printer), Setup).load()
 
 
 def save_setup(printer: str | None, setup: Setup) -> None:
-    files.private_folder(_path(printer).parent)
-    files.save_file(_path(printer), msgspec.json.encode(setup), overwrite=True)
+    Settings(_path(printer), Setup).save(setup)
 
 
 def _path(printer: str | None) -> Path:

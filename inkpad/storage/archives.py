@@ -11,6 +11,7 @@ import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TypeVar
 
 import msgspec
@@ -52,18 +53,20 @@ class Format:
         return stream.getvalue()
 
     @contextmanager
-    def reading(self, name: str) -> Iterator[None]:
-        """Whatever goes wrong inside is the file's fault."""
+    def reading(self, name: str | Path) -> Iterator[None]:
+        """Whatever goes wrong inside is the file's fault. A `Path` says that it could be rescued."""
         try:
             yield
         except DAMAGE as error:
-            raise self.damaged(f"{name} is damaged, or is not an inkpad {self.noun}; it was left as it is") from error
+            damage = self.damaged(f"{name} is damaged, or is not an inkpad {self.noun}, and was left as it is")
+            damage.path = name if isinstance(name, Path) else None
+            raise damage from error
 
     def members(self, content: bytes) -> Members:
         """Each is checked when it is asked for. What is not a ZIP is a bare head, as early drafts and jobs were."""
         return _Zipped(content, self.most_bytes) if content.startswith(SIGNATURE) else {self.head: content}
 
-    def read_head(self, members: Members, name: str, shape: type[T]) -> T:
+    def read_head(self, members: Members, name: str | Path, shape: type[T]) -> T:
         content = members[self.head]
         decode = msgspec.json.decode if self.head.endswith(".json") else msgspec.msgpack.decode
         head = decode(content, type=Head)

@@ -1,6 +1,5 @@
 """Keeps whatever is being typed saved."""
 
-import contextlib
 import threading
 from collections.abc import Callable
 from pathlib import Path
@@ -8,6 +7,7 @@ from typing import Generic, TypeVar
 
 from inkpad.errors import FileError
 from inkpad.storage import files
+from inkpad.storage.staging import stamp
 
 T = TypeVar("T")
 SAVE_DELAY_S = 0.5  # The most typing that a kill can lose, besides the time that a save takes.
@@ -16,12 +16,14 @@ SAVE_DELAY_S = 0.5  # The most typing that a kill can lose, besides the time tha
 class Autosaver(Generic[T]):
     """Saves the latest work that it was offered, soon and off the typing thread."""
 
-    def __init__(self, path: Path, saved: T, pack: Callable[[T], bytes]) -> None:
+    def __init__(self, path: Path, saved: T, pack: Callable[[T], bytes], replaces: Path | None = None) -> None:
+        """`replaces` holds the same work in an earlier format, and goes when this is first saved."""
+        self._earlier = {replaces: stamp(replaces)} if replaces else {}
         self.path, self.problem, self._pack = path, "", pack
         self._latest = self._saved = saved
         self._timer: threading.Timer | None = None
         self._saving = threading.Lock()
-        self._stamp = _stamp(path)
+        self._stamp = stamp(path)
 
     def offer(self, work: T) -> None:
         if work != self._latest:
@@ -37,18 +39,14 @@ class Autosaver(Generic[T]):
             if (work := self._latest) is self._saved:
                 return
             try:
-                files.private_folder(self.path.parent)
-                if _stamp(self.path) != self._stamp:  # Another window has changed it; keep both.
-                    self.path = files.unused(self.path)
-                files.save_file(self.path, self._pack(work), overwrite=True)
-                self._stamp = _stamp(self.path)
+                content = self._pack(work)
+                with files.locked(self.path.parent, "this writing"):
+                    if stamp(self.path) != self._stamp:  # Another window has changed it; keep both.
+                        self.path = files.unused(self.path)
+                    earlier = [path for path, opened in self._earlier.items() if stamp(path) == opened]
+                    files.save_files([(self.path, content)], overwrite=True, remove=earlier)
+                    self._stamp = stamp(self.path)
             except FileError as error:
                 self.problem = str(error)
             else:
                 self._saved, self.problem = work, ""
-
-
-def _stamp(path: Path) -> tuple[int, int] | None:
-    with contextlib.suppress(OSError):
-        return path.stat().st_mtime_ns, path.stat().st_size
-    return None

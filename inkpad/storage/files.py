@@ -25,6 +25,7 @@ PathLike = str | os.PathLike[str]
 
 MEGABYTE = 1_000_000
 LOCK_WAIT_S = 120
+NOTE = ".saving"  # Says where a save is running, since that folder may never be saved to again.
 
 
 class Saved(NamedTuple):
@@ -71,27 +72,20 @@ def read_bytes(path: PathLike, most_bytes: int, *, afresh: bool = False) -> byte
 
 
 def clear_leftovers(folder: Path | None = None) -> None:
-    """Undo and clear the saves that were killed: in `folder`, or wherever they were. Running ones are left."""
-    if folder:
-        for leftover in _unfinished_in(folder):
-            staging.clear(leftover)
-        return
-    for note in _unfinished_in(_notes()):
+    """Undo and clear the saves that were killed: those noted in the home folder, and any in `folder`."""
+    for leftover in _hidden(folder, staging.UNFINISHED) if folder else []:
+        staging.clear(leftover)
+    for note in _hidden(home(), NOTE):
         with suppress(OSError, ValueError):
-            staging.clear(stage := Path(os.fsdecode(note.read_bytes()), note.name))
+            staging.clear(stage := Path(os.fsdecode(note.read_bytes()), note.stem + staging.UNFINISHED))
             if not stage.exists():
                 note.unlink()
 
 
-def _unfinished_in(folder: Path) -> list[Path]:
+def _hidden(folder: Path, suffix: str) -> list[Path]:
     with suppress(OSError):
-        return [folder / name for name in fnmatch.filter(os.listdir(folder), f"{staging.PREFIX}*{staging.UNFINISHED}")]
+        return [folder / name for name in fnmatch.filter(os.listdir(folder), f"{staging.PREFIX}*{suffix}")]
     return []
-
-
-def _notes() -> Path:
-    """Holds a note of where each running save is, since its folder may never be saved to again."""
-    return home() / ".saving"
 
 
 @contextmanager
@@ -178,11 +172,10 @@ def save_files(contents: Iterable[tuple[Path, bytes]], *, overwrite: bool, remov
 @contextmanager
 def _staged(folder: Path) -> Iterator[Stage]:
     stage = Stage(folder)
-    note = _notes() / stage.path.name
+    note = home() / stage.path.with_suffix(NOTE).name
     try:
         stage.open()
-        with suppress(OSError, FileError):  # A full or read-only home must not stop a save elsewhere.
-            private_folder(note.parent)
+        with suppress(OSError):  # A missing, full or read-only home must not stop a save elsewhere.
             note.touch(mode=0o600)
             note.write_bytes(os.fsencode(folder.absolute()))
         yield stage

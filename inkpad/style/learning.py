@@ -43,6 +43,20 @@ def learn_style(rows: Sequence[AlignedRow], models: Models) -> Style:
     kept = _own_templates(writing, origins, sure, models)[0]
     own = [_levelled(kept) if habits.in_capitals and len(kept) else kept]
     drawings = _latest(own_accents(writing.glyphs, [origin.accent * (not origin.struck) for origin in origins]))
+    taught, drawings = _taught(rows, habits, drawings)
+    return make_style(writer_vector(glyphs, models), habits, models, own + taught, drawings)
+
+
+def taught_style(rows: Sequence[AlignedRow], like: Style, models: Models) -> Style:
+    """Of a hand whose only ink is the characters that it was taught."""
+    return make_style(like.writer, like.habits, models, *_taught(rows, like.habits, []))
+
+
+def _taught(
+    rows: Sequence[AlignedRow], habits: Habits, drawings: list[Strokes]
+) -> tuple[list[Templates], list[Strokes]]:
+    """The templates of taught characters, and `drawings` with theirs added."""
+    own, drawings = [], list(drawings)
     for row in (row.upright(habits.slant) for row in _latest_taught(rows)):
         foreign = row.glyphs.token[0] == alphabet.OTHER
         own.append(
@@ -55,7 +69,7 @@ def learn_style(rows: Sequence[AlignedRow], models: Models) -> Style:
             )
         )
         drawings += [row.strokes] if foreign else []
-    return make_style(writer_vector(glyphs, models), habits, models, own, drawings)
+    return own, drawings
 
 
 def used_origins(rows: Sequence[AlignedRow], models: Models) -> set[Origin]:

@@ -1,12 +1,14 @@
 import io
 from pathlib import Path
 
+import numpy as np
 import pytest
 from pypdf import PdfReader
 
+import stored
+from inkpad import Hand
 from inkpad.app.screens.cards import stationery
-from inkpad.app.screens.cards.card import CardScreen
-from inkpad.page.templates import load_template
+from inkpad.app.screens.cards.card import open_card
 from inkpad.printing.setups import load_setup
 from inkpad.workflows.cards.typed_cards import folder, saved_cards
 from inkpad.workflows.merge import jobs
@@ -37,7 +39,7 @@ def test_a_card_is_typed_kept_and_printed(drive, spooler):
     driver.type("Hi Jo")
     assert (driver.pixels()[100:, 600:] != blank).any()
     driver.until(lambda: [saved.title for saved in saved_cards()] == ["Hi Jo (birthday)"])
-    driver.click("Look", "Pencil", "Letter", "Back", "Back", "birthday", "Print", "Print it")
+    driver.click("Look", "Pencil", "Letter", "Back", "Print", "Print it")
     assert spooler.texts() == ["Happy birthday! Hi Jo"] and "media=na_letter_8.5x11in" in spooler.arguments()
     driver.click("Save", "PDF to print", "Save here")
     assert len(PdfReader("Hi Jo.pdf").pages) == 1
@@ -51,17 +53,38 @@ def test_a_typed_card_is_found_again_under_my_writing(drive):
     assert [saved.title for saved in saved_cards()] == ["Hi Jo (birthday)"]
     driver.click("Hi Jo (birthday)")
     assert driver.app.screen.texts["message"] == "Hi Jo"
-    driver.click("Back", "Delete", "Delete it for good")
+    driver.click("Back", "Delete", "Delete it")
     assert not saved_cards()
+
+
+def test_every_card_is_kept_with_its_ink_whatever_becomes_of_the_hand(drive, mine):
+    driver = start(drive)
+    driver.click("birthday", "Look", "Pencil", "Back")
+    driver.type("Hi Jo")
+    preview = driver.pixels()[100:, 600:]
+    driver.click("Clear", "Clear it")
+    driver.type("Hi Al")
+    driver.click("Back", "birthday")
+    assert driver.app.screen.texts["message"] == "" and driver.app.screen.wording.ink == {"pen": "pencil"}
+    driver.type("Hi Di")
+    Hand.delete("mine")
+    driver.app.use(None)
+    driver.click("Back", "Back", "My writing", "Hi Jo (birthday)")
+    assert sorted(saved.title[:5] for saved in saved_cards()) == ["Hi Al", "Hi Di", "Hi Jo"]
+    assert "“mine” is not here" in driver.notice
+    driver.click("Look", "Back")
+    assert np.abs(driver.pixels()[100:, 600:] - preview.astype(int)).max() < 40
 
 
 def test_two_windows_on_one_card_keep_both_versions(drive):
     driver = start(drive)
-    screens = [CardScreen(driver.app, load_template("birthday")) for _ in range(2)]
-    for screen, text in zip(screens, ("first", "second"), strict=True):
+    path = stored.card().path
+    for _ in range(2):
+        open_card(driver.app, path)
+    for screen, text in zip(driver.app.screens[-2:], ("e", "y"), strict=True):
         screen.typing.insert(text)
         screen.closed()
-    assert {saved.title for saved in saved_cards()} == {"first (birthday)", "second (birthday)"}
+    assert {saved.title for saved in saved_cards()} == {"Hi Joe (note-card)", "Hi Joy (note-card)"}
 
 
 def test_a_card_that_cannot_be_saved_is_not_left_silently(drive):

@@ -88,7 +88,7 @@ def test_deleting_a_hand_asks_first(drive, mine):
     driver = drive()
     driver.click("My handwriting", "Delete", "Keep it")
     assert Store().names() == ["mine"]
-    driver.click("Delete", "Delete it for good")
+    driver.click("Delete", "Delete it")
     assert (Store().names(), driver.screen) == ([], "HomeScreen")
 
 

@@ -37,8 +37,9 @@ def test_text_from_an_argument_a_file_or_a_pipe(run, encoding, text):
 
 def test_managing_a_hand(run, mine, ink_file):
     run("enroll", "mine", ink_file("later writing"))
-    for step in ("exclude mine 2", "freeze mine", "rename mine ours", "export ours", "import ours.hand --name copy"):
+    for step in ("exclude mine 2", "freeze mine", "rename mine ours", "backup ours ."):
         assert run("hands", *step.split()).exit_code == 0
+    assert run("hands", "import", next(Path().glob("ours *.hand")), "--name", "copy").exit_code == 0
     assert "2 sessions, frozen" in run("hands").output.splitlines()[0]
     shown = run("hands", "show", "copy").output
     assert "excluded" in shown and Path("copy-specimen.png").stat().st_size > 10_000

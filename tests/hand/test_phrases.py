@@ -72,7 +72,7 @@ def test_bad_phrases_are_refused_and_none_is_replaced(mine, sign_off):
 
 def test_phrases_are_in_a_backup_but_in_a_shared_hand_only_if_chosen(mine, sign_off, run, tmp_path):
     mine.keep_phrase(sign_off)
-    assert "Left out 1 kept phrase" in run("hands", "export", "mine", "shared.hand").output
+    assert "nor 1 kept phrase" in run("hands", "export", "mine", "shared.hand").output
     run("hands", "export", "mine", "chosen.hand", "--phrases")
     backups = [mine.back_up(tmp_path), mine.back_up(tmp_path)]
     kept = [len(Hand.import_file(path).phrases) for path in ("shared.hand", "chosen.hand", *backups)]

@@ -50,13 +50,13 @@ def test_a_file_made_from_the_format_description_opens(samples):
     assert (hand.name, hand.frozen, hand.sessions[0].date.year, hand.seen) == ("old", True, 2027, "aefhlmnortu")
 
 
-def test_export_rename_delete_and_import(mine):
-    mine.export("backup.hand")
+def test_back_up_rename_delete_and_import(mine):
+    backup = mine.back_up(".")
     mine.rename("Gran Ó'Neil")
     assert Store().names() == ["Gran Ó'Neil"]
     Hand.delete("gran ó'neil")
     assert Store().names() == []
-    assert np.allclose(ink_of(Hand.import_file("backup.hand")), ink_of(mine), atol=0.05)
+    assert np.allclose(ink_of(Hand.import_file(backup)), ink_of(mine), atol=0.05)
 
 
 def test_nothing_is_replaced_unasked(mine, samples):

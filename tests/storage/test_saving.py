@@ -52,18 +52,20 @@ def stopped_at(step, how):
 @pytest.mark.parametrize(("step", "left"), [(1, OLD), (5, OLD), (10, OLD), (12, OLD), (13, OLD), (16, NEW)])
 def test_a_killed_save_is_undone_and_cleared_by_the_next_command(step, left, run, home):
     put(OLD)
+    home.mkdir()
     assert stopped_at(step, signal.SIGKILL) == -signal.SIGKILL
     assert any(name.endswith(".part") for name in held())
     run("templates")
-    assert held() == left and not list(home.rglob("*.part"))
+    assert held() == left and not list(home.iterdir())
 
 
 @posix_only
 @pytest.mark.parametrize("step", [2, 11])
 def test_a_terminated_save_clears_up_at_once(step, home):
     put(OLD)
+    home.mkdir()
     assert stopped_at(step, signal.SIGTERM) == -signal.SIGTERM
-    assert held() == OLD and not list(home.rglob("*.part"))
+    assert held() == OLD and not list(home.iterdir())
 
 
 @posix_only

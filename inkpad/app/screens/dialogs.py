@@ -31,7 +31,7 @@ class Question(Screen):
 
 
 def confirm(app: App, title: str, text: str, verb: str, action: Action, keep: str = "Keep it") -> None:
-    """For what cannot be undone."""
+    """For what would lose or remove something."""
     app.show(Question(app, title, text, (keep, None), (verb, action)))
 
 

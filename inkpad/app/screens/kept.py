@@ -9,7 +9,7 @@ from inkpad.app.kit.theme import SMALL
 from inkpad.app.kit.ui import Pages, Ui, bind
 from inkpad.app.screens.dialogs import confirm
 from inkpad.app.shell import Screen
-from inkpad.storage.files import Saved, reporting
+from inkpad.storage.files import Saved
 
 
 class KeptScreen(Screen):
@@ -33,5 +33,5 @@ class KeptScreen(Screen):
         self.pages.number += round(lines)
 
     def _confirm_delete(self, saved: Saved) -> None:
-        delete = reporting("delete it")(saved.path.unlink)
-        confirm(self.app, "Delete this?", f"“{saved.title}” will be gone for good.", "Delete it for good", delete)
+        delete = bind(self.app.store.bin.put, saved.path)
+        confirm(self.app, "Delete this?", f"“{saved.title}” will go to the bin, under My writing.", "Delete it", delete)

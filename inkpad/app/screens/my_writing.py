@@ -5,12 +5,12 @@ from pathlib import Path
 
 from inkpad.app.kit.box import Box
 from inkpad.app.kit.ui import Ui
-from inkpad.app.screens.cards.card import CardScreen
+from inkpad.app.screens.cards.card import open_card
 from inkpad.app.screens.file_browser import Browser
 from inkpad.app.screens.kept import KeptScreen
+from inkpad.app.screens.recovering import BinScreen
 from inkpad.app.screens.write import editor
-from inkpad.page.templates import load_template
-from inkpad.workflows.cards.typed_cards import load_wording, saved_cards
+from inkpad.workflows.cards.typed_cards import saved_cards
 from inkpad.workflows.editor.drafts import SUFFIX, saved_drafts
 
 
@@ -22,10 +22,8 @@ class MyWritingScreen(KeptScreen):
         row, if_none = area.cut_bottom(), "Whatever you write is kept here by itself."
         self.show_kept(ui, area, lambda: saved_drafts() + saved_cards(), self._open, if_none)
         browser = partial(Browser, app, "Which file?", app.open_file, [SUFFIX, *editor.TEXT_SUFFIXES])
-        ui.button(row.middle(320), "Open a file", lambda: app.show(browser()))
+        others = ("Open a file", lambda: app.show(browser())), ("Bin", lambda: app.show(BinScreen(app)))
+        ui.buttons(row.middle(520), *others)
 
     def _open(self, path: Path) -> None:
-        if path.suffix == SUFFIX:
-            editor.open_draft(self.app, path)
-        else:
-            self.app.show(CardScreen(self.app, load_template(load_wording(path).template or path.stem), path))
+        (editor.open_draft if path.suffix == SUFFIX else open_card)(self.app, path)

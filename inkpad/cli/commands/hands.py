@@ -1,16 +1,18 @@
 """`inkpad hands`."""
 
+import sys
 from pathlib import Path
 
 import click
 
 from inkpad.cli import options
+from inkpad.cli.advice import explain
 from inkpad.cli.reports import count, coverage
-from inkpad.errors import InkpadError
+from inkpad.errors import HandError, InkpadError
 from inkpad.hand.hand import Hand
 from inkpad.hand.store import SUFFIX, Store
 from inkpad.hand.traits import traits
-from inkpad.storage.files import unused
+from inkpad.storage.files import refuse_to_replace, unused
 from inkpad.text.mentions import mention
 
 
@@ -31,12 +33,11 @@ def list_hands() -> None:
         try:
             record = store.read(name, None)
         except InkpadError as error:
-            summary = str(error)
+            summary = explain(error)
         else:
             letters = sum(session.letters for session in record.sessions if not session.excluded)
-            summary = (
-                f"{count(letters, 'letter')}, {count(len(record.sessions), 'session')}{', frozen' * record.frozen}"
-            )
+            own = [count(letters, "letter"), count(len(record.sessions), "session")] * bool(record.sessions)
+            summary = ", ".join(["shared letters"] * bool(record.letters) + own + ["frozen"] * record.frozen)
         click.echo(f"{name:<{max(map(len, names))}}  {summary}")
 
 
@@ -73,15 +74,27 @@ def rename(name: str, new_name: str) -> None:
 @click.argument("name")
 @click.argument("file", required=False, type=Path)
 @click.option("--phrases", is_flag=True, help="Include its kept signatures and phrases.")
+@click.option("--preview", type=Path, help="Draw every shape in it to this picture or PDF, and save no hand.")
+@click.option("--yes", is_flag=True, help="Do not ask first.")
 @options.force
-def export(name: str, file: Path | None, phrases: bool, force: bool) -> None:
-    """Save a hand as one file (NAME.hand unless you name it), to share or to move."""
+def export(name: str, file: Path | None, phrases: bool, preview: Path | None, yes: bool, force: bool) -> None:
+    """Save a hand's letter shapes and habits for someone else, as NAME.hand unless you name the file.
+
+    It holds nothing that was said. To keep or move a whole hand, use `backup`.
+    """
     hand = Hand.load(name)
-    file = file or Path(f"{hand.name}{SUFFIX}")
-    hand.export(file, overwrite=force, phrases=phrases)
+    shared, file = hand.shared(phrases=phrases), file or Path(f"{hand.name}{SUFFIX}")
+    refuse_to_replace(preview or file, force)
+    click.echo("\n  ".join(["The shared hand holds:", *shared.contents]))
+    left_out = f", nor {count(len(hand.phrases), 'kept phrase')}" * (bool(hand.phrases) and not phrases)
+    click.echo(f"It has none of the lines that were written, no pictures or dates{left_out}.")
+    if preview:
+        return click.echo(f"Drew every shape in {shared.sheet().save(preview, overwrite=force)[0]}.")
+    if sys.stdin.isatty() and not yes:
+        click.confirm(f"Save it as {file}?", default=True, abort=True)
+    shared.save(file, overwrite=force)
     click.echo(f"Saved {file}. Anyone who has it can write in this hand.")
-    if hand.phrases and not phrases:
-        click.echo(f"Left out {count(len(hand.phrases), 'kept phrase')}; `inkpad hands backup` saves everything.")
+    click.echo("It is no backup: `inkpad hands backup` saves everything.")
 
 
 @hands.command()
@@ -89,27 +102,35 @@ def export(name: str, file: Path | None, phrases: bool, force: bool) -> None:
 @click.argument("folder", type=Path)
 def backup(name: str, folder: Path) -> None:
     """Save the whole hand in a folder under today's date, and check the copy."""
-    click.echo(f"Saved and checked {Hand.load(name).back_up(folder)}.")
+    store = Store()
+    click.echo(f"Saved and checked {store.back_up(name, folder)}. It holds every word, so keep it private.")
+    try:
+        store.read(store.require(name), None)
+    except HandError as error:
+        click.echo(f"It is a copy of the file just as it is: {explain(error)}.", err=True)
 
 
 @hands.command("import")
 @click.argument("file", type=Path)
 @click.option("--name", help="What to call it. [default: the file's name]")
 def import_hand(file: Path, name: str | None) -> None:
-    """Add a hand from an exported file."""
+    """Add a hand from a backup or a shared file."""
     click.echo(f"Imported {Hand.import_file(file, name).name}.")
 
 
 @hands.command()
 @click.argument("name")
 @click.option("--yes", is_flag=True, help="Do not ask first.")
-def delete(name: str, yes: bool) -> None:
-    """Delete a hand and its ink for good."""
+@click.option("--for-good", is_flag=True, help="Erase it, and do not keep it in the bin.")
+def delete(name: str, yes: bool, for_good: bool) -> None:
+    """Move a hand to the bin."""
     name = Store().require(name)
     if not yes:
-        click.confirm(f"Delete {name} and all its ink for good?", abort=True)
-    Hand.delete(name)
-    click.echo(f"Deleted {name}.")
+        click.confirm(f"Erase {name} and all its ink for good?" if for_good else f"Delete {name}?", abort=True)
+    Hand.delete(name, for_good=for_good)
+    click.echo(
+        f"Erased {name}." if for_good else f"Deleted {name}. `inkpad bin` can put it back, or erase it for good."
+    )
 
 
 @hands.command()

@@ -38,9 +38,9 @@ def keep(name: str, file: Path, text: str) -> None:
 @click.argument("text")
 @click.option("--yes", is_flag=True, help="Do not ask first.")
 def forget(name: str, text: str, yes: bool) -> None:
-    """Delete a phrase for good."""
+    """Move a phrase to the bin."""
     hand = Hand.load(name)
     if not yes:
-        click.confirm(f"Delete {text!r} from {hand.name} for good?", abort=True)
+        click.confirm(f"Delete {text!r} from {hand.name}?", abort=True)
     hand.forget_phrase(text)
-    click.echo(f"Deleted {text!r}.")
+    click.echo(f"Deleted {text!r}. `inkpad bin` can put it back, or erase it for good.")

@@ -1,8 +1,8 @@
 """Drafts on disk, each with its ink. docs/hand-format.md describes the format."""
 
-import contextlib
 import secrets
 import weakref
+from collections.abc import Callable
 from dataclasses import fields
 from datetime import datetime
 from pathlib import Path
@@ -12,7 +12,7 @@ import msgspec
 import numpy as np
 from msgspec import msgpack
 
-from inkpad.errors import FileError, HandError, InkpadError
+from inkpad.errors import FileError, HandError, NewerError
 from inkpad.hand.hand import Hand
 from inkpad.hand.store import Store
 from inkpad.ink.ink import Clipping
@@ -24,14 +24,16 @@ from inkpad.page.settings import Page, check_range
 from inkpad.page.sway import Sway
 from inkpad.page.writer import Ruling
 from inkpad.storage import files
+from inkpad.storage.archives import Format, Head, Members
 from inkpad.storage.files import Saved
 from inkpad.text.emphasis import PLAIN, Emphasis
 from inkpad.text.tokens import Token
 from inkpad.workflows.editor.editor import Draft
 from inkpad.workflows.editor.manuscript import Item, Manuscript, TextRow
 
-FORMAT, VERSION, SUFFIX = "inkpad-draft", 1, ".inkpad"
-MOST_BYTES = 500 * files.MEGABYTE
+NAME, VERSION, SUFFIX = "inkpad-draft", 2, ".inkpad"
+FORMAT = Format("draft", {NAME: VERSION}, "draft.msgpack")
+WORDS, ROWS = "words.txt", "rows.msgpack"  # The words are there twice, so that they outlive damage to the ink.
 TITLE_LENGTH = 60
 FARTHEST = 1e4  # x-heights
 
@@ -54,18 +56,13 @@ class _Row(msgspec.Struct, array_like=True):
     hang: float = 0.0
 
 
-class _Head(msgspec.Struct):
-    format: str
-    version: int
-    title: str = ""
-
-
-class _File(_Head, kw_only=True):
+class DraftHead(Head):
+    title: str
     hand: str
     neatness: float
     page: dict[str, Any]
     ruling: Ruling
-    rows: list[msgspec.Raw]
+    rows: msgspec.Raw = msgspec.Raw(b"\xc0")  # In version 1, the head was the whole file.
 
 
 _packed_rows: weakref.WeakKeyDictionary[TextRow, msgspec.Raw] = weakref.WeakKeyDictionary()
@@ -80,14 +77,20 @@ def new_path() -> Path:
 
 
 def saved_drafts() -> list[Saved]:
-    files.clear_leftovers(folder())
-    found = []
-    for path in folder().glob(f"*{SUFFIX}"):
-        title = "(damaged)"
-        with contextlib.suppress(InkpadError, msgspec.MsgspecError):
-            title = msgpack.decode(files.read_bytes(path, MOST_BYTES), type=_Head).title
-        found.append(Saved.at(path, title))
-    return found
+    return [Saved.at(path, title_or_fault(title, path)) for path in folder().glob(f"*{SUFFIX}")]
+
+
+def title(path: Path) -> str:
+    content = files.read_bytes(path, FORMAT.most_bytes)
+    with FORMAT.reading(path):
+        return FORMAT.read_head(FORMAT.members(content), path, DraftHead).title
+
+
+def title_or_fault(title: Callable[[Path], str], path: Path) -> str:
+    try:
+        return title(path)
+    except FileError as error:
+        return "(from a newer inkpad)" if isinstance(error, NewerError) else "(damaged)"
 
 
 def title_of(manuscript: Manuscript) -> str:
@@ -98,24 +101,17 @@ def shortened(text: str) -> str:
     return " ".join(text.split())[:TITLE_LENGTH]
 
 
-def pack(draft: Draft) -> bytes:
-    """Rows that have not changed since the last call are not encoded again."""
+def pack(draft: Draft, hand: str = "") -> bytes:
+    """Rows that have not changed since the last call are not encoded again. `hand` names one that is not here."""
     manuscript = draft.manuscript
     for row in manuscript.rows:
         if row not in _packed_rows:
             _packed_rows[row] = msgspec.Raw(msgpack.encode(_pack_row(row)))
-    return msgpack.encode(
-        _File(
-            FORMAT,
-            VERSION,
-            title_of(manuscript),
-            hand=draft.hand.name,
-            neatness=draft.neatness,
-            page={field.name: getattr(manuscript.page, field.name) for field in fields(Page)},
-            ruling=manuscript.ruling,
-            rows=[_packed_rows[row] for row in manuscript.rows],
-        )
-    )
+    page = {field.name: getattr(manuscript.page, field.name) for field in fields(Page)}
+    name = hand or draft.hand.name
+    head = DraftHead(NAME, VERSION, title_of(manuscript), name, draft.neatness, page, manuscript.ruling)
+    rows = msgpack.encode([_packed_rows[row] for row in manuscript.rows])
+    return FORMAT.pack(msgpack.encode(head), {WORDS: manuscript.text.encode(), ROWS: rows})
 
 
 def _pack_row(row: TextRow) -> _Row:
@@ -134,22 +130,21 @@ def _pack_row(row: TextRow) -> _Row:
 
 def read_draft(path: Path, store: Store, spare: Hand) -> tuple[Draft, str]:
     """The draft, and the name of its hand if that is gone. Its ink stays; new words are then in `spare`."""
-    content = files.read_bytes(path, MOST_BYTES)
-    try:
-        head = msgpack.decode(content, type=_Head)
-        if head.format != FORMAT:
-            raise ValueError("another format")
-        if head.version > VERSION:
-            raise FileError(f"{path.name} was saved by a newer inkpad; upgrade to open it")
-        saved = msgpack.decode(content, type=_File)
-        rows = [_unpack_row(msgpack.decode(row, type=_Row)) for row in saved.rows]
-        if not rows[-1].closes:
-            raise ValueError("no last paragraph")
-        check_range("the neatness", saved.neatness, 0, 1)
-        page = msgspec.convert(saved.page, Page)
-        manuscript = Manuscript(page, saved.ruling).with_rows(0, rows)
-    except (msgspec.MsgspecError, ValueError, TypeError, LookupError, AttributeError) as error:
-        raise FileError(f"{path.name} is damaged, or is not an inkpad draft; it was left as it is") from error
+    content = files.read_bytes(path, FORMAT.most_bytes)
+    with FORMAT.reading(path):
+        return unpack(FORMAT.members(content), path, store, spare)
+
+
+def unpack(members: Members, name: str | Path, store: Store, spare: Hand) -> tuple[Draft, str]:
+    saved = FORMAT.read_head(members, name, DraftHead)
+    packed = msgpack.decode(saved.rows if saved.version == 1 else members[ROWS], type=list[_Row])
+    rows = [_unpack_row(row) for row in packed]
+    if not rows[-1].closes:
+        raise ValueError("no last paragraph")
+    check_range("the neatness", saved.neatness, 0, 1)
+    manuscript = Manuscript(msgspec.convert(saved.page, Page), saved.ruling).with_rows(0, rows)
+    if saved.version == 1 and title_of(manuscript) != saved.title:  # It has no checksum, but says its start twice.
+        raise ValueError("words that differ from the title")
     try:
         return Draft(manuscript, Hand.load(saved.hand, store=store), saved.neatness), ""
     except HandError:

@@ -47,7 +47,7 @@ class Kiosk:
 
     def tidy(self) -> None:
         """Between visits: erase what has expired, and whatever a crash or a power cut left."""
-        for folder in (None, self.config.folder, self.vault.folder, *self.study.folder.glob("*")):
+        for folder in (self.config.folder, self.vault.folder, *self.study.folder.glob("*")):
             files.clear_leftovers(folder)
         with contextlib.suppress(InkpadError):
             self.vault.expire()

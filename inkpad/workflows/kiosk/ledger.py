@@ -1,6 +1,7 @@
 """What the kiosk remembers of its own running. None of it is about anyone."""
 
 import contextlib
+import logging
 from collections import Counter
 from datetime import date
 from pathlib import Path
@@ -9,12 +10,13 @@ from typing import Literal, get_args
 import msgspec
 
 from inkpad.errors import FileError
-from inkpad.storage import files
+from inkpad.storage.settings import Settings
 
 Event = Literal[
     "visits", "hands", "prints", "failed prints", "kept", "claimed", "erased", "walked away", "study sessions"
 ]
 EVENTS: tuple[Event, ...] = get_args(Event)
+log = logging.getLogger(__name__)
 
 
 class _Saved(msgspec.Struct):
@@ -26,9 +28,12 @@ class Ledger:
     """It goes on counting in memory when it cannot be saved."""
 
     def __init__(self, folder: Path) -> None:
-        self._path, self._saved = folder / "counts.json", _Saved()
-        with contextlib.suppress(FileError, msgspec.MsgspecError):
-            self._saved = msgspec.json.decode(files.read_bytes(self._path, 10 * files.MEGABYTE), type=_Saved)
+        self._stored, self._saved = Settings(folder / "counts.json", _Saved), _Saved()
+        self._unsaved: list[tuple[str, Event]] = []
+        try:
+            self._saved = self._stored.load()
+        except FileError as error:
+            log.warning("%s", error)
 
     @property
     def days(self) -> dict[str, Counter[str]]:
@@ -39,9 +44,15 @@ class Ledger:
         return Counter(self._saved.days.get(str(date.today()), {}))
 
     def count(self, event: Event) -> None:
-        self._saved.days[str(date.today())] = dict(self.today + Counter([event]))
-        self._save()
-
-    def _save(self) -> None:
+        self._unsaved.append(counted := (str(date.today()), event))
+        self._saved = _with(self._saved, [counted])
         with contextlib.suppress(FileError):
-            files.save_file(self._path, msgspec.json.encode(self._saved), overwrite=True)
+            self._saved = self._stored.change(lambda stored: _with(stored, self._unsaved))
+            self._unsaved.clear()
+
+
+def _with(saved: _Saved, events: list[tuple[str, Event]]) -> _Saved:
+    days = {day: Counter(counts) for day, counts in saved.days.items()}
+    for day, event in events:
+        days.setdefault(day, Counter())[event] += 1
+    return _Saved(days={day: dict(counts) for day, counts in days.items()})

@@ -1,9 +1,6 @@
 """Collects ink for a study. It is kept apart from visitors' hands, under pseudonyms."""
 
-import io
 import random
-import shutil
-import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
@@ -17,12 +14,14 @@ from inkpad.hand import record
 from inkpad.hand.record import SampleEntry
 from inkpad.ink.ink import Sample
 from inkpad.storage import files
+from inkpad.storage.archives import DAMAGE, Format
 from inkpad.tablet.resampling import RATE_HZ
 from inkpad.tablet.samples import Surface
 from inkpad.workflows.kiosk.codes import key_of
 from inkpad.workflows.kiosk.config import StudyPlan
 
 PSEUDONYM_LENGTH = 10
+FORMAT = Format("study session", {}, "session.json")
 
 
 class About(msgspec.Struct, frozen=True):
@@ -71,10 +70,9 @@ class Sitting:
         """Any ink is taken: a study may be of writing that nothing can read."""
         samples = [*self._samples[: self.done], sample, *self._samples[self.done + 1 :]]
         about = About(self.began, self.plan.consent, surface.name if surface else "mouse or touch", bool(surface))
-        with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
-            head = _Head(about, record.pack_samples(archive, "1", samples))
-            record.add_member(archive, "session.json", msgspec.json.encode(head))
-        files.save_file(self._path, content.getvalue(), overwrite=bool(self._samples))
+        members: dict[str, bytes] = {}
+        head = msgspec.json.encode(_Head(about, record.pack_samples(members, "1", samples)))
+        files.save_file(self._path, FORMAT.pack(head, members), overwrite=bool(self._samples))
         self._samples, self.done = samples, self.done + 1
 
     def redo(self) -> None:
@@ -96,18 +94,16 @@ class Study:
         return Sitting(self._folder_of(code), plan)
 
     def withdraw(self, code: str) -> None:
-        if self.knows(code):
-            with files.reporting("erase the ink"):
-                shutil.rmtree(self._folder_of(code))
+        files.erase(self._folder_of(code))
 
     def sessions(self) -> Iterator[StudySession]:
         """By participant, then in order."""
-        for path in sorted(self.folder.glob("*/*.zip")):
+        for path in sorted(self.folder.glob("[!.]*/*.zip")):
             try:
-                with zipfile.ZipFile(io.BytesIO(files.read_bytes(path, record.MOST_BYTES))) as archive:
-                    head = msgspec.json.decode(archive.read("session.json"), type=_Head)
-                    samples = record.unpack_samples(archive, "1", head.samples)
-            except record.DAMAGE as error:
+                members = FORMAT.members(files.read_bytes(path, FORMAT.most_bytes))
+                head = msgspec.json.decode(members[FORMAT.head], type=_Head)
+                samples = record.unpack_samples(members, "1", head.samples)
+            except DAMAGE as error:
                 raise FileError(f"the study session {path} is damaged; move it away to export the rest") from error
             yield StudySession(f"w{path.parent.name[:PSEUDONYM_LENGTH]}", _number(path), head.about, samples)
 

@@ -6,8 +6,11 @@ import time
 from pathlib import Path
 
 from inkpad.errors import HandError
+from inkpad.hand.enrolment import style_key
 from inkpad.hand.record import MOST_BYTES, Record, pack, unpack
+from inkpad.hand.sharing import SharedHand
 from inkpad.hand.store import SUFFIX
+from inkpad.runtime.models import current_models
 from inkpad.storage import files
 from inkpad.workflows.kiosk.codes import key_of
 
@@ -37,19 +40,18 @@ class Vault:
         return record
 
     def hand_over(self, code: str, target: Path) -> None:
-        """Save a copy that inkpad at home can import."""
-        if (record := self.claim(code)) is None:
+        """Save a shared hand, which inkpad at home can import. It has nothing that the visitor wrote or when."""
+        if (record := self.claim(code, style_key(models := current_models()))) is None:
             raise HandError("no hand is kept under that code; it may have expired")
-        files.save_file(target, pack(record), overwrite=False)
+        SharedHand.of(record, models).save(target)
 
     def erase(self, code: str) -> None:
-        with files.reporting("erase the hand"):
-            self._path(code).unlink(missing_ok=True)
+        files.erase(self._path(code))
 
     def expire(self) -> None:
         with files.reporting("erase expired hands"):
             for path in filter(self._expired, list(self.folder.glob(f"*{SUFFIX}"))):
-                path.unlink()
+                files.erase(path)
 
     def _path(self, code: str) -> Path:
         return self.folder / f"{key_of(code)}{SUFFIX}"

@@ -93,7 +93,7 @@ def pack_job(job: Job) -> bytes:
     return FORMAT.pack(msgpack.encode(head), members)
 
 
-def unpack_job(members: Members, name: str, whole: bool = True) -> Job:
+def unpack_job(members: Members, name: str | Path, whole: bool = True) -> Job:
     """Unless it must be `whole`, a row whose ink is missing has none."""
     head = FORMAT.read_head(members, name, _Head)
     if head.version == 1:
@@ -120,8 +120,8 @@ def save_job(job: Job, path: Path, *, overwrite: bool = False) -> None:
 
 def load_job(path: files.PathLike) -> Job:
     content = files.read_bytes(path, FORMAT.most_bytes)
-    with FORMAT.reading(str(path)):
-        return unpack_job(FORMAT.members(content), str(path))
+    with FORMAT.reading(path := Path(path)):
+        return unpack_job(FORMAT.members(content), path)
 
 
 def folder() -> Path:

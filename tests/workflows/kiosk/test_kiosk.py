@@ -47,7 +47,9 @@ def kiosk(desktop, spooler):
 
 
 def stored(home):
-    return sorted(path.suffix for path in home.rglob("*") if path.is_file())
+    return sorted(
+        path.suffix for path in home.rglob("*") if path.is_file() and path.name not in (".lock", ".counts.json.spare")
+    )
 
 
 def test_a_whole_visit_on_a_real_window(x_server, spooler, home):

@@ -1,11 +1,11 @@
 """Filling a template, for one person or for everyone on a list."""
 
+import contextlib
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from msgspec import json
 from msgspec.structs import replace
 
 from inkpad.app.advice import explain
@@ -24,40 +24,54 @@ from inkpad.app.screens.printing.choose_printer import PLAIN_PAPERS, print_docum
 from inkpad.app.screens.readings import read_text_then
 from inkpad.app.screens.write.look import COLOURS, NEATNESS
 from inkpad.app.shell import App, Screen
-from inkpad.errors import InkpadError
+from inkpad.errors import HandError, InkpadError
 from inkpad.hand.hand import Hand
 from inkpad.page.paper_policy import on_plain_paper, usual_paper
 from inkpad.page.pens import PENS
 from inkpad.page.templates import Template, envelope_for
-from inkpad.storage.autosave import Autosaver
 from inkpad.text.buffer import TextBuffer
 from inkpad.text.mentions import mention
 from inkpad.userfiles import documents, tables
 from inkpad.userfiles.kinds import LIST_SUFFIXES
 from inkpad.workflows.cards import typed_cards
 from inkpad.workflows.cards.scribe import Card, Scribe, any_seed, require_writing
+from inkpad.workflows.cards.typed_cards import TypedCard
 from inkpad.workflows.merge import fields
 from inkpad.workflows.merge.plans import Plan
 
 ROOM_FOR_ROWS = 250  # Above the on-screen keyboard there may be too little height to step through a list.
 
 
-class CardScreen(BoxesScreen, Autosaving[typed_cards.Wording]):
-    def __init__(self, app: App, template: Template, path: Path | None = None) -> None:
+def open_card(app: App, path: Path) -> None:
+    """In its own hand, with the ink that it had."""
+    kept = typed_cards.read_card(path)
+    app.show(screen := CardScreen(app, kept.template, kept, path))
+    if kept.hand not in ("", screen.hand.name):
+        app.warn(f"The hand “{kept.hand}” is not here, so new words are in “{screen.hand.name}”.")
+
+
+class CardScreen(BoxesScreen, Autosaving[TypedCard]):
+    def __init__(self, app: App, template: Template, kept: TypedCard | None = None, path: Path | None = None) -> None:
         super().__init__(app)
-        path = path or typed_cards.folder() / f"{template.name}.json"
-        self.plain, kept = template, typed_cards.load_wording(path)
-        self.saver = Autosaver(path, kept, json.encode)
-        self.wording = replace(kept, seed=any_seed(kept.seed), paper=kept.paper or usual_paper())
-        self.fill_buffers({box.name: kept.texts.get(box.name, box.text) for box in template.boxes})
+        kept = kept or typed_cards.new_card(template)
+        self.plain, self.hand, wording = template, app.hand, kept.wording
+        if kept.hand:
+            with contextlib.suppress(HandError):
+                self.hand = Hand.load(kept.hand, store=app.store)
+        self.wording = replace(wording, seed=any_seed(wording.seed), paper=wording.paper or usual_paper())
+        self.fill_buffers({box.name: wording.texts.get(box.name, box.text) for box in template.boxes})
         self.table: tables.Table | None = None
         self.guests, self.row = GuestList(app, Path()), 0
         self.restyle()
+        if kept.blocks:
+            self.cards[False] = Card(self.template, kept.blocks, any_seed(self.wording.seed), kept.dynamics)
+            self.written = {name: (self.texts[name], self.row, "") for name in kept.blocks}
+        self.saver = typed_cards.autosaver(self.work(), path)
 
     def restyle(self, **changes: Any) -> None:
         self.wording = replace(self.wording, **changes)
         self.template = on_plain_paper(self.plain, self.wording.paper)
-        self.scribe = Scribe(self.app.hand, self.wording.neatness, dict(self.wording.ink.items()))
+        self.scribe = Scribe(self.hand, self.wording.neatness, dict(self.wording.ink.items()))
         self.cards: dict[bool, Card] = {}  # By whether it is the envelope.
         self.written: dict[str, tuple[str, int, str]] = {}  # For each box: the text, the row, and any problem.
 
@@ -65,7 +79,7 @@ class CardScreen(BoxesScreen, Autosaving[typed_cards.Wording]):
         common: list[tuple[str, Action | None]] = [
             ("Clear", self._clear if self.buffers[self.box].text else None),
             ("Redraw", lambda: self.restyle(seed=any_seed())),
-            ("Phrase", lambda: self.app.show(PhrasesScreen(self.app, self._place))),
+            ("Phrase", self._choose_phrase),
             ("Look", lambda: self.app.show(CardLookScreen(self))),
         ]
         written = any(text.strip() for text in self.texts.values())
@@ -92,9 +106,12 @@ class CardScreen(BoxesScreen, Autosaving[typed_cards.Wording]):
         offer_missing(ui, gutter, self.app, self.scribe.hand, typed, lambda _: self.restyle())
 
     def preview(self, ui: Ui, area: Box) -> None:
+        outside = self.box not in [box.name for box in self.template.boxes]
+        show_box(ui, area, self._card(outside), self.box, self.written[self.box][2])
+
+    def _card(self, outside: bool) -> Card:
         """Only a box that has changed is written again. One that cannot be keeps its last good ink."""
         own = [box.name for box in self.template.boxes]
-        outside = self.box not in own
         if outside not in self.cards:
             template = envelope_for(self.template) if outside else self.template
             self.cards[outside] = Card(template, {}, any_seed(self.wording.seed), self.scribe.hand.dynamics)
@@ -105,7 +122,7 @@ class CardScreen(BoxesScreen, Autosaving[typed_cards.Wording]):
                     self.written[name] = text, self.row, ""
                 except InkpadError as error:
                     self.written[name] = text, self.row, explain(error)
-        show_box(ui, area, self.cards[outside], self.box, self.written[self.box][2])
+        return self.cards[outside]
 
     def dropped(self, path: Path) -> bool:
         if tables.is_list(path):
@@ -125,8 +142,12 @@ class CardScreen(BoxesScreen, Autosaving[typed_cards.Wording]):
 
         guests.open(use)
 
-    def work(self) -> typed_cards.Wording:
-        return replace(self.wording, texts=self.wording.texts | self.texts, template=self.plain.name)
+    def work(self) -> TypedCard:
+        """The ink of a list's row is not kept: it is in the job."""
+        card = self._card(outside=False)
+        blocks = {name: own for name, own in card.blocks.items() if not (self.table or self.written[name][2])}
+        wording = replace(self.wording, texts=self.wording.texts | self.texts, template=self.plain.name)
+        return TypedCard(self.plain, wording, self.hand.name, blocks, card.dynamics)
 
     def _hint(self, name: str) -> str:
         if self.table:
@@ -145,16 +166,32 @@ class CardScreen(BoxesScreen, Autosaving[typed_cards.Wording]):
             self.buffers[fields.ADDRESS] = TextBuffer(self.wording.texts.get(fields.ADDRESS, ""), lines=True)
 
     def _place(self, phrase: str) -> None:
-        self.restyle()  # The hand may have a new phrase.
+        self.hand = self.app.hand  # It may have a new phrase.
+        self.restyle()
         self.buffers[self.box].insert(mention(phrase))
 
     def _clear(self) -> None:
-        buffer = self.buffers[self.box]
-        answers = ("Keep it", None), ("Clear it", lambda: buffer.replace(0, len(buffer.text), ""))
-        self.app.show(Question(self.app, "Start again?", f"This empties the {self.box}.", *answers))
+        def clear() -> None:
+            another = self.box == self.template.boxes[0].name and not self.unsaved()
+            self.buffers[self.box].replace(0, len(self.buffers[self.box].text), "")
+            if another:
+                self.saver = typed_cards.autosaver(self.work())
+
+        kept = " This card stays under My writing." * (self.box == self.template.boxes[0].name)
+        answers = ("Keep it", None), ("Clear it", clear)
+        self.app.show(Question(self.app, "Start again?", f"This empties the {self.box}.{kept}", *answers))
 
     def _finished(self) -> Card:
-        return require_writing(self.scribe.fill(self.template, self.texts, self.wording.seed))
+        """With the ink that is shown. A box that cannot be written is tried again, to say why."""
+        card = self._card(outside=False)
+        for box in self.template.boxes:
+            if self.written[box.name][2]:
+                card = self.scribe.rewrite(card, box.name, self.texts[box.name])
+        return require_writing(card)
+
+    def _choose_phrase(self) -> None:
+        self.app.use(Hand.load(self.hand.name, store=self.app.store))
+        self.app.show(PhrasesScreen(self.app, self._place))
 
     def _save(self) -> None:
         card, title = self._finished(), self.texts[self.template.boxes[0].name]
@@ -202,10 +239,10 @@ class CardLookScreen(Screen):
         self.card = card
 
     def build(self, ui: Ui, area: Box) -> None:
-        app, card, wording = self.app, self.card, self.card.wording
+        card, wording = self.card, self.card.wording
         controls, page = area.cut_left(area.width * 0.55, MARGIN), card.scribe.hand.page(**card.scribe.ink)
         hand, neatness, pen, colour, paper = controls.middle(controls.width, 400).rows(5, controls.height / 36)
-        ui.button(hand, f"Hand: {app.hand.name}", self._choose_hand, name="Hand")
+        ui.button(hand, f"Hand: {card.hand.name}", self._choose_hand, name="Hand")
         neat = f"{wording.neatness:.0%}"
         ui.stepper(neatness, "Neatness", wording.neatness, NEATNESS, lambda to: card.restyle(neatness=to), neat)
         pens = {own.label: name for name, own in PENS.items()}
@@ -218,6 +255,7 @@ class CardLookScreen(Screen):
     def _choose_hand(self) -> None:
         def chosen(hand: Hand) -> None:
             self.app.use(hand)
+            self.card.hand = hand
             self.card.restyle()
 
-        self.app.show(ChooseHand(self.app, chosen, self.app.hand.name))
+        self.app.show(ChooseHand(self.app, chosen, self.card.hand.name))

@@ -191,7 +191,7 @@ def back_up(app: App) -> None:
     hand = app.hand
 
     def done(path: Path) -> None:
-        app.say(f"Saved “{path.name}” in {path.parent.name}, and checked that it reads back.")
+        app.say(f"Saved “{path.name}” in {path.parent.name}, and checked it. It holds all your words: keep it private.")
 
     app.show(
         Browser(

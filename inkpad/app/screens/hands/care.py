@@ -1,26 +1,23 @@
 """Looking after the present hand."""
 
 from functools import partial
-from pathlib import Path
 
 from inkpad.app.kit.box import Box
 from inkpad.app.kit.theme import CONTROL, GAP, MARGIN
-from inkpad.app.kit.ui import Action, Pages, Ui, bind
-from inkpad.app.screens.dialogs import Ask, Question, confirm
-from inkpad.app.screens.file_browser import save_somewhere
+from inkpad.app.kit.ui import Action, Pages, Ui
+from inkpad.app.screens.dialogs import Ask, confirm
 from inkpad.app.screens.hands import importing
 from inkpad.app.screens.hands.blending import blend_hands
 from inkpad.app.screens.hands.capture import CaptureScreen, back_up, change_hand
 from inkpad.app.screens.hands.gallery import open_gallery
 from inkpad.app.screens.hands.phrases import PhrasesScreen
+from inkpad.app.screens.hands.sharing import ShareScreen
 from inkpad.app.screens.hands.teaching import teach_character
 from inkpad.app.screens.hands.tremor import offer_tremor_choice
 from inkpad.app.shell import App, Screen
 from inkpad.hand.hand import Hand
-from inkpad.hand.store import SUFFIX
 
 NO_TREMOR = "No tremor was found in this hand's ink."
-SHARE_WARNING = "Anyone who has the file can write in this hand."
 
 
 class HandScreen(Screen):
@@ -41,7 +38,7 @@ class HandScreen(Screen):
             "Tremor": unfrozen(lambda: offer_tremor_choice(app, lambda: None, lambda: app.say(NO_TREMOR))),
             "Sessions": lambda: app.show(SessionsScreen(app)),
             "Back up": lambda: back_up(app),
-            "Give someone a copy": self._share,
+            "Give someone a copy": lambda: app.show(ShareScreen(app)),
             "Unfreeze" if hand.frozen else "Freeze as it is": self._freeze,
             "Rename": lambda: app.show(Ask(app, "Rename", "What shall we call it?", self._rename, hand.name)),
             "Delete": unfrozen(self._confirm_delete),
@@ -63,22 +60,9 @@ class HandScreen(Screen):
     def _rename(self, name: str) -> None:
         self.app.use(self.app.hand.rename(name))
 
-    def _share(self) -> None:
-        app, hand = self.app, self.app.hand
-
-        def save(phrases: bool) -> None:
-            def export(path: Path) -> None:
-                hand.export(path, phrases=phrases)
-
-            save_somewhere(app, hand.name, SUFFIX, export)
-
-        answers = [("Without my phrases" if hand.phrases else "Save a copy", bind(save, False))]
-        answers += [("With my phrases", bind(save, True))] if hand.phrases else []
-        app.show(Question(app, "Give someone a copy", SHARE_WARNING, *answers))
-
     def _confirm_delete(self) -> None:
-        text = f"This deletes “{self.app.hand.name}” and all its ink for good. It cannot be undone."
-        confirm(self.app, "Delete this hand?", text, "Delete it for good", self._delete)
+        text = f"“{self.app.hand.name}” and all its ink will go to the bin, under My writing."
+        confirm(self.app, "Delete this hand?", text, "Delete it", self._delete)
 
     def _delete(self) -> None:
         Hand.delete(self.app.hand.name, store=self.app.store)

@@ -7,6 +7,7 @@ from inkpad.app.kit.ui import Ui
 from inkpad.app.screens.hands import capture, importing
 from inkpad.app.screens.hands.chooser import ChooseHand
 from inkpad.app.screens.printing.choose_printer import print_document
+from inkpad.app.screens.recovering import BinScreen
 from inkpad.app.shell import App
 from inkpad.page.paper_policy import usual_paper
 
@@ -24,6 +25,7 @@ class HandsScreen(ChooseHand):
             ("Learn from a picture or ink file", lambda: self._instead(importing.choose_ink)),
             ("Print a sheet to fill in", self._print_sheet),
             ("Restore or import a hand", lambda: self._instead(importing.choose_hand_file)),
+            ("Bin", lambda: self._instead(lambda app: app.show(BinScreen(app)))),
         )
 
     def _instead(self, show: Callable[[App], None]) -> None:

@@ -49,7 +49,7 @@ class PhrasesScreen(Screen):
         def forget() -> None:
             change_hand(self.app, lambda hand: hand.forget_phrase(name))
 
-        confirm(self.app, "Delete this phrase?", f"“{name}” will be gone for good.", "Delete it for good", forget)
+        confirm(self.app, "Delete this phrase?", f"“{name}” will go to the bin, under My writing.", "Delete it", forget)
 
 
 class NewPhraseScreen(InkScreen):
