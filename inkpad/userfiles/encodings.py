@@ -60,13 +60,13 @@ def decode(content: bytes, name: str, encoding: str | None = None) -> str:
 def garbled(text: str) -> tuple[str, str] | None:
     """A word that was once opened in the wrong code page and saved so, with what it was if that is known."""
     for word in re.findall(r"(?:[A-Za-z]|[^\0-\x7f])+", "" if text.isascii() else text):
-        if word.isascii() or _AGREED.fullmatch(letters_of(word) or "?") or is_known(word):
+        if word.isascii() or letters_of(word) == "" or _AGREED.fullmatch(letters_of(word) or "?") or is_known(word):
             continue
         for mistaken in (WESTERN, "cp1250"):
             with suppress(UnicodeEncodeError):
                 if _is_utf8(stored := word.encode(mistaken)):
                     return word, stored.decode()
-                if meant := _known_readings(stored, list(CODE_PAGES)[:COMMON_PAGES]):
+                if len(word) > 2 and (meant := _known_readings(stored, list(CODE_PAGES)[:COMMON_PAGES])):
                     return word, meant[0]
         if _MOJIBAKE.search(word):
             return word, ""
