@@ -1,6 +1,7 @@
 """Learns from a form with one character to a box, as font makers use."""
 
 import io
+import itertools
 import string
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,7 +17,8 @@ from inkpad.ink.ink import Array, Clipping, Guides, Ink, Sample
 from inkpad.runtime.models import Models
 from inkpad.scan.boxes import LEAST_BOXES, Content, find_boxes, in_reading_order, lift_contents
 from inkpad.scan.characters import strokes_of
-from inkpad.scan.pictures import Picture
+from inkpad.scan.pictures import Picture, open_pictures
+from inkpad.storage.files import PathLike
 from inkpad.text import alphabet, spelling
 
 _SMALL, _CAPITALS, _DIGITS = string.ascii_lowercase, string.ascii_uppercase, string.digits
@@ -28,7 +30,7 @@ USUAL_ORDERS = (
     alphabet.CHARACTERS,
 )
 RECOGNISED, LEAST_RECOGNISED = -3.0, 0.5  # A log probability, and the share of the letters that must reach it.
-UNRECOGNISED = -7.0  # With no transcript, a character below this is some other one.
+UNRECOGNISED, IN_A_ROW = -7.0, 3  # So many in a row below this are out of step with the text, and are left out.
 MOST_TOUCHING = 0.3  # Of the filled boxes. Writing on squared paper runs from one into the next.
 SPACE = 1.3  # x-heights between the letters, once they are set in a row.
 SIZE_TOLERANCE = 1.1  # With no neighbours to go by, people write an o as large as an O. This much of that is kept.
@@ -51,6 +53,12 @@ class _Letter:
         return np.array([(xy := np.concatenate(self.strokes)).min(0), xy.max(0)])
 
 
+def read_forms(path: PathLike, transcript: str | None, models: Models) -> list[Sample]:
+    """The samples of a file's pages, as far as they are forms."""
+    forms = (read_form(picture, transcript, models) for picture in open_pictures(path))
+    return [sample for form in itertools.takewhile(bool, forms) for sample in form or ()]
+
+
 def read_form(picture: Picture, transcript: str | None, models: Models) -> list[Sample] | None:
     """None if the picture is no such form. The transcript gives the boxes' characters in reading order."""
     if not len(boxes := find_boxes(picture.rgb)):
@@ -62,12 +70,10 @@ def read_form(picture: Picture, transcript: str | None, models: Models) -> list[
         if len(filled) < LEAST_BOXES or np.mean([mask[:, [0, -1]].any() for mask in filled]) > MOST_TOUCHING:
             return None
         traced = [(content, strokes_of(content.mask) if content.mask.any() else []) for content in contents]
-        ways = [(_fit(letters, models), letters) for letters in _labellings(traced, given) if letters]
+        ways = [(_fit(letters, models), letters) for letters in _labellings(traced, given)]
         fit, letters = max(ways, key=lambda way: (way[0] > RECOGNISED).sum(), default=(np.zeros(0), []))
         if (fit > RECOGNISED).sum() > LEAST_RECOGNISED * np.isfinite(fit).sum():
-            return _samples(
-                [own for own, score in zip(letters, fit, strict=True) if given or score > UNRECOGNISED], models
-            )
+            return _samples(list(itertools.compress(letters, _in_step(fit, IN_A_ROW if given else 1))), models)
     if not given:
         raise UnlabelledError(f"{picture.name} is a form whose boxes are in no usual order, so it needs a transcript")
     if max(map(len, (transcript or "").split())) > 1 and len(given) > len(boxes):
@@ -81,11 +87,19 @@ def read_form(picture: Picture, transcript: str | None, models: Models) -> list[
 def _labellings(traced: Sequence[tuple[Content, list[Array]]], given: str) -> list[list[_Letter]]:
     """A box that was left empty may have its character in the text or not, and a transcript may cover other pages."""
     texts = [given[start:] for start in range(0, len(given), len(traced))] or USUAL_ORDERS
-    return [
+    filled = [box for box in traced if box[1]]
+    ways = [
         [_Letter(character, *box) for character, box in zip(text, boxes, strict=False) if box[1]]
         for text in texts
-        for boxes in (traced, [box for box in traced if box[1]])
+        for boxes in (traced, filled)
     ]
+    return [letters for letters in ways if len(letters) >= (len(filled) if given else LEAST_BOXES)]
+
+
+def _in_step(fit: Array, in_a_row: int) -> Array:
+    """(letters,) false within each run of so many that do not look like their characters."""
+    window = np.ones(in_a_row)
+    return np.convolve(np.convolve(fit < UNRECOGNISED, window, "valid") == in_a_row, window) == 0
 
 
 def _guides(letters: Sequence[_Letter], models: Models) -> tuple[float, Array]:

@@ -115,6 +115,14 @@ def test_the_eraser_wins_and_a_puck_is_no_pen():
     assert len(strokes_in(samples, eraser=True)) == 1 and not len(ink_of(samples).ends)
 
 
+def test_erased_ink_is_gone():
+    def stroke(x, eraser=False):
+        return [PenSample(0, x, y, down, eraser=eraser) for y, down in ((0, True), (9, True), (9, False))]
+
+    ink = ink_of(stroke(10) + stroke(20) + stroke(20.5, eraser=True) + stroke(21))
+    assert [own[0, 0] for own in ink.strokes] == [10, 21]
+
+
 def test_pressure_gives_contact_where_there_is_no_touch_key():
     frames = [{X: 100 * (n + 1), Y: 100, PRESSURE: value} for n, value in enumerate((30, 60, 20, 5, 30))]
     assert places(play(frames, replace(PEN, keys={hw.BTN_STYLUS}))[0]) == [[(2, 1), (3, 1)]]

@@ -23,7 +23,7 @@ def open_file(app: App, path: Path) -> None:
     elif pictures.is_picture(path):
         from inkpad.app.screens.review import picture
 
-        picture.open_picture(app, path)
+        importing.open_form(app, path, lambda: picture.open_picture(app, path))
     elif suffix == drafts.SUFFIX:
         editor.open_draft(app, path)
     elif documents.is_text(path) and not tables.is_list(path):

@@ -43,26 +43,44 @@ def import_hand(app: App, path: Path) -> None:
 
 
 def open_ink(app: App, path: Path) -> None:
-    """Ink with no labels takes the text file of the same name, if there is one, and else asks what it says."""
+    def read(text: str | None) -> list[Sample]:
+        labelled = all(sample.text for sample in reading.read_samples(path))
+        return read_note(path, None if labelled else text, current_models())
 
-    def read() -> list[Sample]:
-        beside = path.with_suffix(".txt")
-        if beside != path and beside.is_file() and not all(sample.text for sample in reading.read_samples(path)):
-            with contextlib.suppress(InkpadError):
-                return read_note(path, read_text(beside), current_models())
+    _read_with_text(app, path, read, partial(enrol, app))
+
+
+def open_form(app: App, path: Path, otherwise: Callable[[], object]) -> None:
+    """A picture with one letter to a box has no lines to look over. Any other picture goes to `otherwise`."""
+    from inkpad.scan.forms import read_forms
+
+    def done(samples: list[Sample]) -> object:
+        return enrol(app, samples) if samples else otherwise()
+
+    _read_with_text(app, path, lambda text: read_forms(path, text, current_models()), done)
+
+
+def _read_with_text(
+    app: App, path: Path, read: Callable[[str | None], list[Sample]], then: Callable[[list[Sample]], object]
+) -> None:
+    """With the text file of the same name, or else with no text, or else with what the person says that it reads."""
+
+    def unasked() -> list[Sample] | None:
+        with contextlib.suppress(InkpadError):
+            return read(read_text(path.with_suffix(".txt")))
         with contextlib.suppress(UnlabelledError):
-            return read_note(path, None, current_models())
-        return []
+            return read(None)
+        return None
 
     def answer(text: str) -> None:
-        app.work("Finding the words…", lambda: read_note(path, text, current_models()), partial(enrol, app))
+        app.work("Finding the words…", lambda: read(text), then)
 
-    def done(samples: list[Sample]) -> None:
-        if samples:
-            return enrol(app, samples)
-        app.show(Ask(app, "This ink has no text", "What does it say?", answer, longest=1000, prose=True))
+    def done(samples: list[Sample] | None) -> object:
+        if samples is not None:
+            return then(samples)
+        return app.show(Ask(app, "This ink has no text", "What does it say?", answer, longest=1000, prose=True))
 
-    app.work("Reading the ink…", read, done)
+    app.work("Reading the ink…", unasked, done)
 
 
 def enrol(app: App, samples: list[Sample], then: Callable[[], object] = lambda: None) -> None:
