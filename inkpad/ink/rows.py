@@ -19,6 +19,7 @@ UNDERLINE, RULE = 2.2, 5.0  # A mark longer than the first is no letter's if it 
 LEAST_COVERED = 3  # A stroke drawn over this many earlier ones rings them, or crosses them out.
 SCRIBBLE = 3.2  # Length over width. A ring has less.
 WORD_GAP = 0.6
+MOST_SLOPE = 0.1  # Radians. Up to this a slope is the writer's own; beyond it the page was turned.
 NEXT_STROKE, LEAST_STEPS, LEAST_AGREEMENT = 4.0, 8, 0.45  # What shows the direction of the writing.
 
 
@@ -71,7 +72,8 @@ def find_rows(ink: Ink) -> list[Ink]:
     rows = _merged(strokes, _sweep(strokes, np.flatnonzero(is_body)))
     _share_marks(strokes, rows, np.flatnonzero(~is_body))
     rows.sort(key=lambda row: float(np.median(strokes.y[row.bodies])))
-    upright = _turned(ink, round(angle / (np.pi / 2)) * np.pi / 2)
+    square = round(angle / (np.pi / 2)) * np.pi / 2
+    upright = _turned(ink, square if abs(angle - square) < MOST_SLOPE else angle)
     return [upright.pick(order) for row in rows if (order := _in_order(strokes, row))]
 
 
@@ -144,12 +146,13 @@ def _merged(strokes: _Strokes, parts: list[list[int]]) -> list[_Row]:
 
 
 def _share_marks(strokes: _Strokes, rows: list[_Row], marks: Array) -> None:
-    nearest, owner = np.full(len(marks), MARK_REACH), np.full(len(marks), -1)
+    nearest, owner = np.full(len(marks), np.inf), np.full(len(marks), -1)
     left, right = strokes.left[marks], strokes.right[marks]
     for number, row in enumerate(rows):
         off = np.abs(row.drop(strokes, marks) - MARKS_LIE) + np.maximum(row.gap(left, right) - 1, 0)
-        owner[off < nearest] = number
-        nearest = np.minimum(nearest, off)
+        distance = np.where(off < MARK_REACH, off * row.size, np.inf)  # Not in heights, or a tall drawing takes all.
+        owner[distance < nearest] = number
+        nearest = np.minimum(nearest, distance)
     for mark, number in zip(marks[owner >= 0].tolist(), owner[owner >= 0].tolist(), strict=True):
         rows[number].marks.append(mark)
 

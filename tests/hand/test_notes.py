@@ -51,7 +51,8 @@ def test_underlines_and_drawings_are_stepped_over():
     underline = np.column_stack([left + along * (right - left), bottom + 0.5 + 0.2 * np.sin(6 * along)])
     sun = [corner + [0, 30] + size * np.column_stack([np.cos(7 * along), np.sin(7 * along)]) for size in (2, 15)]
     wave = corner + np.column_stack([6 + 12 * along, np.sin(9 * along) - 3])
-    assert found([*title, *sun, *first, *second, wave, underline]) == whole(rows)
+    margin = np.array([[left - 3, -20], [left - 3, 60]])
+    assert found([margin, *title, *sun, *first, *second, wave, underline]) == whole(rows)
 
 
 def test_a_word_that_was_scribbled_out_is_not_learned():
