@@ -31,7 +31,10 @@ USUAL_ORDERS = (
 )
 RECOGNISED, LEAST_RECOGNISED = -3.0, 0.5  # A log probability, and the share of the letters that must reach it.
 UNRECOGNISED, IN_A_ROW = -7.0, 3  # So many in a row below this are out of step with the text, and are left out.
-MOST_TOUCHING = 0.3  # Of the filled boxes. Writing on squared paper runs from one into the next.
+# Shares of the filled boxes whose ink reaches a side: at which letters are sought, and at which it is a form even
+# if they cannot be read. Writing on squared paper runs from one box into the next.
+MOST_TOUCHING, PLAINLY_APART = 0.4, 0.12
+SIDE_PIXELS = 8
 SPACE = 1.3  # x-heights between the letters, once they are set in a row.
 SIZE_TOLERANCE = 1.1  # With no neighbours to go by, people write an o as large as an O. This much of that is kept.
 USUAL_X_HEIGHT_MM = 2.8  # People write larger in a box than on a card.
@@ -67,13 +70,16 @@ def read_form(picture: Picture, transcript: str | None, models: Models) -> list[
     for quarter_turns in (0, 1, 3, 2):
         contents = lift_contents(picture.rgb, [box for row in in_reading_order(boxes, quarter_turns) for box in row])
         filled = [content.mask for content in contents if content.mask.any()]
-        if len(filled) < LEAST_BOXES or np.mean([mask[:, [0, -1]].any() for mask in filled]) > MOST_TOUCHING:
+        touching = sum(mask.sum() > mask[SIDE_PIXELS:-SIDE_PIXELS, SIDE_PIXELS:-SIDE_PIXELS].sum() for mask in filled)
+        if len(filled) < LEAST_BOXES or touching > MOST_TOUCHING * len(filled):
             return None
         traced = [(content, strokes_of(content.mask) if content.mask.any() else []) for content in contents]
         ways = [(_fit(letters, models), letters) for letters in _labellings(traced, given)]
         fit, letters = max(ways, key=lambda way: (way[0] > RECOGNISED).sum(), default=(np.zeros(0), []))
         if (fit > RECOGNISED).sum() > LEAST_RECOGNISED * np.isfinite(fit).sum():
             return _samples(list(itertools.compress(letters, _in_step(fit, IN_A_ROW if given else 1))), models)
+    if touching > PLAINLY_APART * len(filled) or len(filled) < len(boxes) / 2:
+        return None
     if not given:
         raise UnlabelledError(f"{picture.name} is a form whose boxes are in no usual order, so it needs a transcript")
     if max(map(len, (transcript or "").split())) > 1 and len(given) > len(boxes):

@@ -72,11 +72,12 @@ def test_a_transcript_that_is_out_of_step_is_refused(text):
         read(form(), " ".join(text))
 
 
-def test_writing_on_squared_paper_is_no_form():
+@pytest.mark.parametrize("side", [30, 45, 59, 90])
+def test_writing_on_squared_paper_is_no_form(side):
     Hand.load("demo-mixed").write("with love from all of us here\n" * 6, Page("none", size_mm=3), seed=0).save("a.png")
     paper = cv2.imread("a.png")
     for offset in range(2):
-        paper[offset::59], paper[:, offset::59] = 150, 150
+        paper[offset::side], paper[:, offset::side] = 150, 150
     assert read(paper) is None
 
 
