@@ -31,6 +31,7 @@ from inkpad.printing.printer import Printer
 from inkpad.render.finish import Finish
 from inkpad.runtime.models import use_backend
 from inkpad.tablet.recorder import record
+from inkpad.text.emphasis import emphasise
 from inkpad.userfiles.documents import read_text
 from inkpad.workflows.capture.prompts import save_prompt_sheet
 from inkpad.workflows.cards.making import make_card
@@ -78,6 +79,7 @@ __all__ = [
     "borrow",
     "check_machine",
     "edit_job",
+    "emphasise",
     "export_job",
     "identify",
     "list_job",

@@ -55,6 +55,8 @@ ink = together(
     pen,
     click.option("--colour", "--color", help=f"A CSS name or code. [default: the hand's own ink, or {Page.colour}]"),
     click.option("--pen-width", "pen_mm", type=float, help="In mm. [default: to suit the pen and size]"),
+    click.option("--word-spacing", type=float, help="Times the hand's own gaps between words. [default: 1]"),
+    click.option("--letter-spacing", type=float, help="Likewise between letters, from 0.5 to 4. [default: 1]"),
 )
 
 

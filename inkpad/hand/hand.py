@@ -162,10 +162,13 @@ class Hand:
 
     def page(self, **settings: Any) -> Page:
         """A page with these settings, and for the rest the hand's own size, pen and ink."""
-        plain = Page(**settings)
-        settings = {"size_mm": own_size(self.style.page.size_mm, plain.line_mm, plain.rule_mm)} | settings
+        settings = {"size_mm": self.size_on(Page(**settings))} | settings
         own = own_ink(self.dynamics.pen, self.style.habits.x_height_mm, settings["size_mm"])
         return Page(**own | settings)
+
+    def size_on(self, page: Page) -> float:
+        """The x-height in mm that the person would use on this paper."""
+        return own_size(self.style.page.size_mm, page.line_mm, page.rule_mm)
 
     def writer(self, neatness: float = DEFAULT_NEATNESS, letter_spacing: float = 1.0) -> Writer:
         """What makes this hand's ink, a word at a time."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from inkpad.hand.hand import Hand
 from inkpad.hand.store import is_demo
 from inkpad.text import spelling
+from inkpad.text.emphasis import without_markup
 from inkpad.text.mentions import MENTION
 
 ASKED_FOR = string.ascii_uppercase + string.ascii_lowercase + string.digits + "&"
@@ -23,7 +24,7 @@ class Missing:
 
 def missing_characters(hand: Hand, text: str) -> str:
     """The letters and digits of `text` that the hand makes up. A demo hand is nobody's, and lacks none."""
-    typed = spelling.visible("".join(set(MENTION.sub(" ", text))))
+    typed = spelling.visible("".join(set(MENTION.sub(" ", without_markup(text)))))
     wanted = set(spelling.bases("".join(filter(WORD.match, typed)), hand.style.taught)) - set(hand.seen)
     if hand.style.habits.in_capitals:
         wanted = set(map(str.upper, wanted))
@@ -32,7 +33,7 @@ def missing_characters(hand: Hand, text: str) -> str:
 
 def missing_letters(hand: Hand, text: str) -> Missing:
     """The letters and digits of `text` that are not the person's own, and a short line that has them."""
-    characters, text = missing_characters(hand, text), spelling.visible(MENTION.sub(" ", text))
+    characters, text = missing_characters(hand, text), spelling.visible(MENTION.sub(" ", without_markup(text)))
     words = WORD.findall(text.upper() if hand.style.habits.in_capitals else text)
     # An accented letter does not teach its base, so a word may have to be copied without its accents.
     offered = list(dict.fromkeys([*words, *map(spelling.bases, words)]))

@@ -34,6 +34,13 @@ class TextBuffer:
         return self.text[slice(*self.selection)]
 
     @property
+    def word_at_caret(self) -> tuple[int, int]:
+        """Where the word that the caret is in starts and stops; between words, the one before."""
+        inside = self.text[self.caret : self.caret + 1].strip()
+        stop = self._step(self.caret, 1, word=True) if inside else len(self.text[: self.caret].rstrip())
+        return self._step(stop, -1, word=True), stop
+
+    @property
     def can_undo(self) -> bool:
         return bool(self._undo)
 

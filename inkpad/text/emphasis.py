@@ -49,6 +49,10 @@ def runs_of(text: str, outer: Emphasis = PLAIN) -> list[Run]:
     return merged([*runs, (text[done:], outer)])
 
 
+def without_markup(text: str) -> str:
+    return "".join(run for run, _ in runs_of(text))
+
+
 def merged(runs: list[Run]) -> list[Run]:
     """With neighbours of one emphasis joined, and none empty."""
     alike = groupby((run for run in runs if run[0]), key=lambda run: run[1])

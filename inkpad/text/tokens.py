@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from inkpad.errors import TextError
 from inkpad.text.breaks import parts_of
-from inkpad.text.emphasis import PLAIN, Emphasis, Run, runs_of
+from inkpad.text.emphasis import PLAIN, Emphasis, Run, runs_of, without_markup
 from inkpad.text.mentions import MENTION, name_key
 from inkpad.text.spelling import visible
 
@@ -37,7 +37,7 @@ def check_length(characters: int) -> None:
 
 def check_text(text: str) -> None:
     check_length(len(text))
-    if not any(visible(run).strip() for run, _ in runs_of(text)):
+    if not visible(without_markup(text)).strip():
         raise TextError("there is no text to write")
 
 

@@ -32,6 +32,7 @@ class Wording(msgspec.Struct, frozen=True):
     seed: int | None = None
     neatness: Annotated[float, msgspec.Meta(ge=0, le=1)] = DEFAULT_NEATNESS
     ink: dict[Literal["pen", "colour"], str] = {}
+    spacing: dict[Literal["word_spacing", "letter_spacing"], float] = {}
     paper: str | None = None
     template: str = ""  # If empty, it is the file's name.
 

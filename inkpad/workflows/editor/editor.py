@@ -13,7 +13,6 @@ from inkpad.errors import TextError
 from inkpad.hand.hand import Hand
 from inkpad.ink.word import Word
 from inkpad.page import layout
-from inkpad.page.rows import clings
 from inkpad.page.settings import Page, rgb_of
 from inkpad.page.sway import Swayer
 from inkpad.page.writer import DEFAULT_NEATNESS
@@ -22,6 +21,7 @@ from inkpad.text.emphasis import PLAIN, Emphasis, Run, merged, runs_of
 from inkpad.text.spelling import visible
 from inkpad.text.tokens import Token, tokens_of, without_phrases
 from inkpad.workflows.editor.carets import Carets
+from inkpad.workflows.editor.emphases import inherited, runs_between
 from inkpad.workflows.editor.manuscript import BREAK, Item, Manuscript
 
 MOST_CHARACTERS = 300_000  # Some 200 pages. All their ink stays in memory, and is saved with the draft.
@@ -64,17 +64,14 @@ class Editor(TextBuffer):
 
     def redraw(self) -> None:
         """Write the selected words afresh, or the word at the caret."""
-        start, stop = self.selection
-        if start == stop:
-            start = stop = len(self.text[:start].rstrip()) if not self.text[start : start + 1].strip() else start + 1
-            start -= 1
+        start, stop = self.selection if self.selected else self.word_at_caret
         before = self._now()
         first, last, spans = self._around(start, stop)
         items: list[Item] = []
         for at, item in spans:
             chosen = at + len(item.token.lead) < stop and at + len(item.text) > start
             items += self._ink([item.token], [], self.draft) if chosen and item.word else [item]
-        self._reflow(first, last, items)
+        self._set(self.manuscript.edited(first, last, items, Swayer(self._random)))
         self._remember(before)
 
     @property
@@ -83,7 +80,7 @@ class Editor(TextBuffer):
         start, stop = self._chosen()
         if start == stop:
             return self._next_emphasis()
-        runs = _runs(self._around(start, start)[2], start, stop)
+        runs = runs_between(self._around(start, start)[2], start, stop)
         return next((emphasis for text, emphasis in runs if text.strip()), PLAIN)
 
     def emphasise(self, **changes: Any) -> None:
@@ -93,7 +90,7 @@ class Editor(TextBuffer):
         if start == stop:
             self._typing_in = self.caret, replace(self.emphasis, **changes)
             return
-        runs = _runs(self._around(start, stop)[2], start, stop)
+        runs = runs_between(self._around(start, stop)[2], start, stop)
         self._rewrite(start, stop, [(text, replace(emphasis, **changes)) for text, emphasis in runs])
         self._remember(before)
 
@@ -109,6 +106,8 @@ class Editor(TextBuffer):
         before, old = self._now(), self.draft
         hand, neatness = hand or old.hand, old.neatness if neatness is None else neatness
         page, was = page or old.manuscript.page, old.manuscript.page
+        if page.size_mm == was.size_mm == old.hand.size_on(was):  # Nobody has chosen a size.
+            page = replace(page, size_mm=hand.size_on(page))
         same_ink = (hand.name, neatness, page.letter_spacing) == (old.hand.name, old.neatness, was.letter_spacing)
         ruling = old.manuscript.ruling if same_ink else hand.writer(neatness).ruling
         draft = Draft(Manuscript(page, ruling), hand, neatness)
@@ -147,17 +146,10 @@ class Editor(TextBuffer):
         return self.selection
 
     def _next_emphasis(self, typed: str = "") -> Emphasis:
-        """Typing carries on a word's emphasis, and a passage's from within, but stops at its end."""
         start, stop = self.selection
         if self._typing_in and self._typing_in[0] == start:
             return self._typing_in[1]
-        spans = self._around(start, start)[2]
-        before = [run for run in _runs(spans, 0, start) if run[0].strip()] or [("", PLAIN)]
-        after = [run for run in _runs(spans, start, len(self.text)) if run[0].strip()] or [("", PLAIN)]
-        if start < stop or not (self.text[start - 1 : start].strip() or typed[-1:].isspace()):
-            touches = start < stop or self.text[start : start + 1].strip()
-            return after[0][1] if touches or after[0][1] == before[-1][1] else PLAIN
-        return before[-1][1] if not typed[:1].isspace() or after[0][1] == before[-1][1] else PLAIN
+        return inherited(self._around(start, start)[2], start, stop, typed)
 
     def _change(self, start: int, stop: int, new: str) -> None:
         chosen, kept_after = self._typing_in, len(self.text) - stop
@@ -177,30 +169,19 @@ class Editor(TextBuffer):
         left, right = touched[0], touched[-1] + 1
         # A change at the end of a word may put white space before the next.
         right += spans[right - 1][1].word is not None and spans[right - 1][0] + len(spans[right - 1][1].text) <= stop
-        runs = merged([*_runs(spans[left:right], 0, start), *new, *_runs(spans[left:right], stop, len(self.text) + 1)])
+        runs = merged(
+            [
+                *runs_between(spans[left:right], 0, start),
+                *new,
+                *runs_between(spans[left:right], stop, len(self.text) + 1),
+            ]
+        )
         if "]" in typed and typed != self.text[start:stop]:
             runs = [run for text, emphasis in runs for run in runs_of(text, emphasis)]
         old = [item for _, item in spans]
         items = self._ink(self._tokens(runs, self.draft.hand), old[left:right], self.draft)
-        self._reflow(first, last, [*old[:left], *items, *old[right:]], tidy=len(typed.split()) > 1)
-
-    def _reflow(self, first: int, last: int, items: list[Item], *, tidy: bool = False) -> None:
-        """The row before a change is filled again only if the first word after it has changed."""
-        rows = self.manuscript.rows
-        own = len(rows[first].items)
-        same = sum(
-            accumulate(
-                (a is b for a, b in zip(items, (i for r in rows[first:last] for i in r.items), strict=False)), min
-            )
-        )
-        following = range(own + 1, min(same + 1, len(items)))
-        if (
-            same >= own
-            and last > first + 1
-            and (rows[first].closes or any(not clings(items[at - 1].token, items[at].token) for at in following))
-        ):
-            first, items = first + 1, items[own:]
-        self._set(self.manuscript.reflowed(first, last, items, Swayer(self._random), tidy=tidy))
+        items, pasted = [*old[:left], *items, *old[right:]], len(typed.split()) > 1
+        self._set(self.manuscript.edited(first, last, items, Swayer(self._random), tidy=pasted))
 
     def _around(self, start: int, stop: int) -> tuple[int, int, list[tuple[int, Item]]]:
         """The rows that a change here may alter at once, and their items."""
@@ -257,11 +238,6 @@ class Editor(TextBuffer):
 
     def _restore(self, state: Draft) -> None:
         self.draft, self.text = state, state.manuscript.text
-
-
-def _runs(spans: Sequence[tuple[int, Item]], start: int, stop: int) -> list[Run]:
-    """The text of these items that lies between two places."""
-    return merged([(item.text[max(start - at, 0) : max(stop - at, 0)], item.token.emphasis) for at, item in spans])
 
 
 def _match(new: Sequence[str], old: Sequence[str]) -> list[int | None]:

@@ -1,11 +1,12 @@
 """Handwriting on pages, kept row by row so that an edit costs the same however long the text is."""
 
+import operator
 from bisect import bisect_right
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import accumulate, takewhile
+from itertools import accumulate, pairwise, takewhile
 
 from inkpad.errors import SettingError
 from inkpad.ink.word import Word
@@ -14,7 +15,7 @@ from inkpad.page.drawing import draw_sheets
 from inkpad.page.frame import Frame
 from inkpad.page.layout import offered
 from inkpad.page.poses import Pose, poses_of
-from inkpad.page.rows import Filler, Row, Written
+from inkpad.page.rows import Filler, Row, Written, clings
 from inkpad.page.settings import Page
 from inkpad.page.sheets import Sheet
 from inkpad.page.stacking import Place, stack
@@ -112,6 +113,15 @@ class Manuscript:
         """The sheets that have ink."""
         rows = [(row.row, row.sway, place) for row, place in zip(self.rows, self.places, strict=True)]
         return tuple(draw_sheets(rows, self.frame))
+
+    def edited(self, first: int, stop: int, items: list[Item], swayer: Swayer, *, tidy: bool = False) -> "Manuscript":
+        """As `reflowed`, but the first row stands if the change cannot have let a word up into it."""
+        row, old = self.rows[first], (item for row in self.rows[first:stop] for item in row.items)
+        own, same = len(row.items), sum(accumulate(map(operator.is_, items, old), min))
+        breaks = (not clings(before.token, item.token) for before, item in pairwise(items[own : same + 1]))
+        if same >= own and stop > first + 1 and (row.closes or any(breaks)):
+            first, items = first + 1, items[own:]
+        return self.reflowed(first, stop, items, swayer, tidy=tidy)
 
     def reflowed(
         self, first: int, stop: int, items: Iterable[Item], swayer: Swayer, *, tidy: bool = False

@@ -2,6 +2,7 @@
 
 import re
 import time
+from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -14,6 +15,7 @@ from inkpad.page.phrases import Phrase
 from inkpad.page.sway import Swayer
 from inkpad.storage.autosave import Autosaver
 from inkpad.text.buffer import TextBuffer
+from inkpad.text.emphasis import PLAIN, Emphasis
 from inkpad.workflows.editor import drafts
 from inkpad.workflows.editor.editor import Editor
 
@@ -199,3 +201,65 @@ def test_a_damaged_draft_is_refused_or_opens_but_never_crashes(tmp_path):
         except InkpadError:
             refused += 1
     assert refused >= 15
+
+
+def emphases(editor):
+    return {item.token.text: item.token.emphasis for item in editor.manuscript.items if item.token.emphasis != PLAIN}
+
+
+def test_emphasis_keeps_the_words_ink_and_is_undone_and_saved():
+    editor = editor_with("we miss you so")
+    before, plain = words(editor), points(editor)
+    editor.place(3)
+    editor.place(11, select=True)
+    editor.emphasise(underlined=True, colour="red")
+    assert (words(editor), editor.selected) == (before, "miss you")
+    assert emphases(editor) == dict.fromkeys(("miss", "you"), Emphasis(True, False, "red"))
+    assert len(points(editor)) > len(plain)
+    (path := Path("draft.inkpad")).write_bytes(drafts.pack(editor.draft))
+    opened = Editor(drafts.read_draft(path, Store(), Hand.load())[0])
+    assert emphases(opened) == emphases(editor) and np.array_equal(points(opened), points(editor))
+    editor.undo()
+    assert np.array_equal(points(editor), plain)
+
+
+def test_typing_carries_emphasis_on_within_a_passage_or_once_it_is_chosen():
+    editor = editor_with("[[underline: so much]]")
+    for place, typed in ((7, "ly and "), (2, " very")):
+        editor.place(place)
+        for character in typed:
+            editor.insert(character)
+    assert (editor.text, list(emphases(editor))) == ("so very muchly and ", ["so", "very", "muchly"])
+    editor.place(len(editor.text))
+    for change, typed in (({"colour": "red"}, "in red "), ({"colour": ""}, "not")):
+        editor.emphasise(**change)
+        for character in typed:
+            editor.insert(character)
+    assert list(emphases(editor))[3:] == ["in", "red"]
+
+
+def test_typed_markup_becomes_emphasis():
+    editor = editor_with()
+    for character in "a [[cross out: bad word]] b":
+        editor.insert(character)
+    assert (editor.text, list(emphases(editor))) == ("a bad word b", ["bad", "word"])
+
+
+def test_a_typed_sign_off_settles_as_write_breaks_it():
+    for width in range(50, 100, 2):
+        editor = editor_with(page=Page(f"{width}x90", margin_mm=4))
+        for word in ("With", " love", " from", " us", " all"):
+            editor.insert(word)
+        if editor.manuscript.rows[-1].text == " all\n":
+            editor.settle()
+            assert editor.manuscript.rows[-1].text != " all\n"
+            return
+    pytest.fail("no width left the word alone")
+
+
+def test_a_column_moves_over_for_a_longer_entry_in_another_row():
+    editor = editor_with("a\tone\nb\ttwo\nc\tthree\nd\tfour", page=Page("a5"))
+    editor.place(1)
+    editor.insert("rtichokes")
+    lefts = [line.words[1].left_mm for line in editor.document().sheets[0].lines]
+    assert np.ptp(lefts) < 3 and min(lefts) > 40

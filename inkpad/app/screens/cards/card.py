@@ -23,6 +23,7 @@ from inkpad.app.screens.hands.phrases import PhrasesScreen
 from inkpad.app.screens.printing.choose_printer import PLAIN_PAPERS, print_document
 from inkpad.app.screens.readings import read_text_then
 from inkpad.app.screens.write.look import COLOURS, NEATNESS
+from inkpad.app.screens.write.marking import mark_text, spacing_row
 from inkpad.app.shell import App, Screen
 from inkpad.errors import HandError, InkpadError
 from inkpad.hand.hand import Hand
@@ -71,14 +72,17 @@ class CardScreen(BoxesScreen, Autosaving[TypedCard]):
     def restyle(self, **changes: Any) -> None:
         self.wording = replace(self.wording, **changes)
         self.template = on_plain_paper(self.plain, self.wording.paper)
-        self.scribe = Scribe(self.hand, self.wording.neatness, dict(self.wording.ink.items()))
+        settings: dict[str, Any] = dict([*self.wording.ink.items(), *self.wording.spacing.items()])
+        self.scribe = Scribe(self.hand, self.wording.neatness, settings)
         self.cards: dict[bool, Card] = {}  # By whether it is the envelope.
         self.written: dict[str, tuple[str, int, str]] = {}  # For each box: the text, the row, and any problem.
 
     def tools(self) -> list[tuple[str, Action | None]]:
+        buffer = self.buffers[self.box]
         common: list[tuple[str, Action | None]] = [
-            ("Clear", self._clear if self.buffers[self.box].text else None),
+            ("Clear", self._clear if buffer.text else None),
             ("Redraw", lambda: self.restyle(seed=any_seed())),
+            ("Mark", partial(mark_text, self.app, buffer) if buffer.text.strip() else None),
             ("Phrase", self._choose_phrase),
             ("Look", lambda: self.app.show(CardLookScreen(self))),
         ]
@@ -241,10 +245,11 @@ class CardLookScreen(Screen):
     def build(self, ui: Ui, area: Box) -> None:
         card, wording = self.card, self.card.wording
         controls, page = area.cut_left(area.width * 0.55, MARGIN), card.scribe.hand.page(**card.scribe.ink)
-        hand, neatness, pen, colour, paper = controls.middle(controls.width, 400).rows(5, controls.height / 36)
+        hand, neatness, spacing, pen, colour, paper = controls.middle(controls.width, 480).rows(6, controls.height / 36)
         ui.button(hand, f"Hand: {card.hand.name}", self._choose_hand, name="Hand")
         neat = f"{wording.neatness:.0%}"
         ui.stepper(neatness, "Neatness", wording.neatness, NEATNESS, lambda to: card.restyle(neatness=to), neat)
+        spacing_row(ui, spacing, page, lambda name, to: card.restyle(spacing={**wording.spacing, name: to}))
         pens = {own.label: name for name, own in PENS.items()}
         ui.choices(pen, pens, page.pen, lambda to: card.restyle(ink=wording.ink | {"pen": to}))
         ui.choices(colour, COLOURS, page.colour, lambda to: card.restyle(ink=wording.ink | {"colour": to}))

@@ -17,6 +17,7 @@ from inkpad.app.screens.hands.missing import offer_missing
 from inkpad.app.screens.hands.phrases import PhrasesScreen
 from inkpad.app.screens.printing.choose_printer import print_document
 from inkpad.app.screens.write.look import PAPERS, LookScreen, rewrite
+from inkpad.app.screens.write.marking import marking_row
 from inkpad.app.shell import App
 from inkpad.hand.hand import Hand
 from inkpad.page.paper_policy import usual_paper
@@ -33,7 +34,7 @@ WHEEL_SHARE = 0.12  # Of the view, for each notch.
 
 
 def new_card(app: App) -> "EditorScreen":
-    return _show(app, Editor.blank(app.hand, app.hand.page(**PAPERS["Card"], size_mm=3.1)), drafts.new_path())
+    return _show(app, Editor.blank(app.hand, app.hand.page(**PAPERS["Card"])), drafts.new_path())
 
 
 def new_letter(app: App) -> "EditorScreen":
@@ -61,7 +62,7 @@ class EditorScreen(Autosaving[Draft]):
         super().__init__(app)
         self.typing = self.editor = editor
         self.view, self.saver = PageView(editor), Autosaver(path, editor.draft, drafts.pack)
-        self.editing = False  # The second row of tools is showing.
+        self.editing = self.marking = False  # Further rows of tools are showing.
 
     def tools(self) -> list[tuple[str, Action | None]]:
         editor, written = self.editor, self.editor.manuscript.has_ink
@@ -69,6 +70,7 @@ class EditorScreen(Autosaving[Draft]):
             ("Undo", editor.undo if editor.can_undo else None),
             ("Redraw word", editor.redraw if written else None),
             ("Edit", lambda: setattr(self, "editing", not self.editing)),
+            ("Mark", lambda: setattr(self, "marking", not self.marking)),
             ("Phrase", self._choose_phrase),
             ("Look", lambda: self.app.show(LookScreen(self.app, editor, self.saver))),
             ("Save", self._save if written else None),
@@ -88,6 +90,8 @@ class EditorScreen(Autosaving[Draft]):
                 ("Copy", bind(editing_keys.copy, editor) if editor.selected else None),
                 ("Paste", bind(editing_keys.paste, editor)),
             )
+        if self.marking:
+            marking_row(ui, area.cut_top(), editor)
         side = area.cut_right(CONTROL)
         gutter = area.cut_left(CONTROL)
         self.view.draw(ui, area)
@@ -101,7 +105,12 @@ class EditorScreen(Autosaving[Draft]):
 
     def shortcut(self, key: int, modifiers: int) -> bool:
         if modifiers & (pygame.KMOD_CTRL | pygame.KMOD_GUI) and not modifiers & pygame.KMOD_ALT:
-            action = {pygame.K_r: self.editor.redraw, pygame.K_s: self._save, pygame.K_p: self._print}.get(key)
+            action = {
+                pygame.K_r: self.editor.redraw,
+                pygame.K_s: self._save,
+                pygame.K_p: self._print,
+                pygame.K_u: self._underline,
+            }.get(key)
         else:
             action = self.editor.redraw if key == pygame.K_F5 else None
         if action:
@@ -123,6 +132,9 @@ class EditorScreen(Autosaving[Draft]):
     def _select(self) -> None:
         self.editor.selecting = not self.editor.selecting
 
+    def _underline(self) -> None:
+        self.editor.emphasise(underlined=not self.editor.emphasis.underlined)
+
     def _choose_phrase(self) -> None:
         app, editor = self.app, self.editor
 
@@ -134,6 +146,7 @@ class EditorScreen(Autosaving[Draft]):
         app.show(PhrasesScreen(app, place))
 
     def _save(self) -> None:
+        self.editor.settle()
         draft, document = self.editor.draft, self.editor.document()
 
         def save(path: Path) -> None:
@@ -148,5 +161,6 @@ class EditorScreen(Autosaving[Draft]):
         self.app.show(Question(self.app, "Save a copy", text, *answers))
 
     def _print(self) -> None:
+        self.editor.settle()
         document = self.editor.document()
         print_document(self.app, len(document.sheets), document.pdf)

@@ -8,6 +8,7 @@ from inkpad.app.kit.page_view import PageView
 from inkpad.app.kit.theme import MARGIN
 from inkpad.app.kit.ui import Action, Ui
 from inkpad.app.screens.hands.chooser import ChooseHand
+from inkpad.app.screens.write.marking import spacing_row
 from inkpad.app.shell import App, Screen
 from inkpad.page.pens import PENS
 from inkpad.storage.autosave import Autosaver
@@ -46,13 +47,16 @@ class LookScreen(Screen):
         draft, page = self.editor.draft, self.editor.manuscript.page
         self.saver.offer(draft)
         controls = area.cut_left(area.width * 0.55, MARGIN)
-        rows = iter(controls.middle(controls.width, 560).rows(7, controls.height / 36))
+        rows = iter(controls.middle(controls.width, 630).rows(8, controls.height / 36))
         ui.button(next(rows), f"Hand: {draft.hand.name}", self._choose_hand, name="Hand")
         paper = next((name for name, own in PAPERS.items() if own["paper"] == page.paper), "")
         ui.choices(next(rows), {name: name for name in PAPERS}, paper, lambda name: self._set(**PAPERS[name]))
-        ui.stepper(next(rows), "Size", page.size_mm, SIZES_MM, lambda mm: self._set(size_mm=mm), f"{page.size_mm:g} mm")
+        own = draft.hand.size_on(page)
+        sizes, size = sorted({*SIZES_MM, own}), "My own" if page.size_mm == own else f"{page.size_mm:g} mm"
+        ui.stepper(next(rows), "Size", page.size_mm, sizes, lambda mm: self._set(size_mm=mm), size)
         neat = {0.0: "Just as I write", 1.0: "My very best"}.get(draft.neatness, f"{draft.neatness:.0%}")
         ui.stepper(next(rows), "Neatness", draft.neatness, NEATNESS, lambda to: self._restyle(neatness=to), neat)
+        spacing_row(ui, next(rows), page, lambda name, to: self._set(**{name: to}))
         pens = {pen.label: name for name, pen in PENS.items()}
         ui.choices(next(rows), pens, page.pen, lambda pen: self._set(pen=pen, pen_mm=None))
         ui.choices(next(rows), COLOURS, page.colour, lambda colour: self._set(colour=colour))
