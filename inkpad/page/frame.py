@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from inkpad.page.habits import USUAL_LINE, PageHabits
+from inkpad.page.habits import USUAL_LINE, PageHabits, bow_scale
 from inkpad.page.settings import Page
 from inkpad.page.sway import MEMORY, WILDEST, Sway
 from inkpad.page.writer import Ruling
@@ -42,6 +42,7 @@ class Frame:
         page, own = self.page, self.ruling.habits
         share = min(self.width / USUAL_LINE, 1) if page.paper_mm else 0
         free = bool(page.paper_mm) and not page.rule_mm
+        sag = bow_scale(self.width) * free
         wander = 2 * WILDEST * own.margin_wander + CREEP_LINES * abs(own.margin_creep)
         margin = min(1, MOST_WANDER * self.width / (wander or 1)) if share and page.align == "left" else 0
         spare = MOST_RUN_ON * page.margins_mm[1] / page.size_mm if page.margin_mm is None and margin else 0
@@ -53,8 +54,8 @@ class Frame:
             pitch_spread=own.pitch_spread * free * math.sqrt(share),
             slope=own.slope * free,
             slope_spread=own.slope_spread * free,
-            bow=own.bow * free * share**1.5,
-            bow_spread=own.bow_spread * free * share**1.5,
+            bow=own.bow * sag,
+            bow_spread=own.bow_spread * sag,
             margin_wander=own.margin_wander * margin,
             margin_creep=own.margin_creep * margin,
             crowding=own.crowding * share,

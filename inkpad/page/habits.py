@@ -51,6 +51,11 @@ class PageHabits:
         return self.word_gap * np.exp(self.gap_spread * np.minimum(draws, WIDEST_GAP))
 
 
+def bow_scale(length: float) -> float:
+    """How much more a line of this length sags than the usual one. Past an arm's reach, the paper is moved."""
+    return min(length / USUAL_LINE, 1.5) ** 1.5
+
+
 # Rounded from the middle writer of the training pages. A line's end is as on unruled paper.
 USUAL_PAGE = PageHabits(
     size_spread=0.03,

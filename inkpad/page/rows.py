@@ -16,6 +16,7 @@ from inkpad.text.tokens import Token
 
 TAB = 5.0  # Where it is an indent, and not a step to a column.
 LEAST_GAP = 0.15  # Beyond the gap between letters, however crowded the words.
+MARK_GAP = 0.55  # Times the word gap, for a typed space before "?" or inside brackets.
 LAST_SQUEEZE = 0.7  # To which a row is narrowed rather than end before a question mark.
 TIDY_SQUEEZE = 0.92  # Likewise, rather than leave a word alone.
 MOST_HANG = 0.65  # Of the line's length.
@@ -102,6 +103,8 @@ class Filler:
         if not token.lead:
             return letter_gap
         pause = own.after_stop if before[-1] in ".!?" else own.after_comma if before[-1] in ",;:" else 1
+        if breaks.is_spaced_mark(before, token.text):
+            pause = MARK_GAP
         return max(blank_width(token.lead, word.space * pause * self.frame.gaps(self.sway, x)), letter_gap + LEAST_GAP)
 
     def _squeezed(self, written: Written, seat: Seat, after: float, stop: float) -> list[Seat]:

@@ -11,8 +11,8 @@ from inkpad.align.extraction import AlignedRow, standardise
 from inkpad.align.guidelines import Zones
 from inkpad.align.taught import is_taught
 from inkpad.ink.ink import Array, Sample
-from inkpad.page.habits import USUAL_LINE, PageHabits
 from inkpad.page.habits import USUAL_PAGE as USUAL
+from inkpad.page.habits import PageHabits, bow_scale
 from inkpad.page.sway import MEMORY
 from inkpad.runtime.models import Models
 from inkpad.style.page_lines import PenLine, find_lines
@@ -73,7 +73,7 @@ def _size(lines: Sequence[PenLine], pairs: Sequence[tuple[PenLine, PenLine]]) ->
 
 def _flow(lines: Sequence[PenLine]) -> dict[str, float]:
     long = [line for line in lines if line.length > LONG_LINE and abs(line.slope) < STEEPEST]
-    slopes, bows = [line.slope for line in long], [line.bow * (USUAL_LINE / line.length) ** 1.5 for line in long]
+    slopes, bows = [line.slope for line in long], [line.bow / bow_scale(line.length) for line in long]
     return {
         "slope": _typical(slopes, [line.length for line in long]) * min(1, len(long) / 3),
         "slope_spread": min(

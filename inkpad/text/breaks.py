@@ -27,10 +27,12 @@ def _closes(character: str) -> bool:
 
 def forbidden(before: str, space: str, after: str) -> bool:
     """Whether a line must not end between these words."""
-    if NO_BREAK.issuperset(space) or all(map(_opens, before)):
-        return True
-    # ".com", "»Hallo«" and an apostrophe as in "'til" do start words.
-    return not any(map(str.isalnum, after)) and (_closes(after[0]) or after[0] in _DASHES + _QUOTES)
+    return NO_BREAK.issuperset(space) or is_spaced_mark(before, after) or not after.strip(_DASHES + _QUOTES + _STOPS)
+
+
+def is_spaced_mark(before: str, after: str) -> bool:
+    """Whether one of these is punctuation that belongs to the other. ".com" and "»Hallo«" are words."""
+    return all(map(_opens, before)) or (_closes(after[0]) and not any(map(str.isalnum, after)))
 
 
 def tied(words: tuple[str, str, str, str]) -> float:

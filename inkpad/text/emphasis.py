@@ -13,7 +13,7 @@ from inkpad.text.mentions import MENTION
 _KIND = r"(?:underline|cross out|ink #?[a-z0-9]{3,24})"
 _MARKUP = re.compile(
     rf"(?P<escape>\\)?\[\[(?P<kinds>{_KIND}(?:, ?{_KIND}){{0,2}}): ?(?!\s*\]\])"
-    rf"|{MENTION.pattern}|(?P<close>\]\](?!\](?!\])))",
+    rf"|{MENTION.pattern}|(?P<close>\]\](?=(?:\]\]){{0,8}}(?!\])))",  # In "]]]", the first is text.
     re.IGNORECASE,
 )
 

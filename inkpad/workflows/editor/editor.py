@@ -25,6 +25,7 @@ from inkpad.workflows.editor.emphases import inherited, runs_between
 from inkpad.workflows.editor.manuscript import BREAK, Item, Manuscript
 
 MOST_CHARACTERS = 300_000  # Some 200 pages. All their ink stays in memory, and is saved with the draft.
+LONGEST_MARKUP = 1000  # Characters back from typed closing brackets, in which their opening is looked for.
 
 
 @dataclass(frozen=True, eq=False)
@@ -157,14 +158,16 @@ class Editor(TextBuffer):
         self._typing_in = (len(self.text) - kept_after, chosen[1]) if chosen and start <= chosen[0] <= stop else None
 
     def _rewrite(self, start: int, stop: int, new: list[Run]) -> None:
-        first, last, spans = self._around(start, stop)
-        typed = "".join(text for text, _ in new)
+        typed, text = "".join(text for text, _ in new), self.text
         # Closing brackets may turn several words into a phrase, or end their markup.
-        low = self.text.find("[[", spans[0][0], start) if "]" in typed else -1
+        closes = typed != text[start:stop] and "]]" in text[start - 1 : start] + typed + text[stop : stop + 1]
+        opening = text.find("[[", max(0, start - LONGEST_MARKUP), start) if closes else -1
+        low = start if opening < 0 else opening
+        first, last, spans = self._around(low, stop)
         touched = [
             index
             for index, (at, item) in enumerate(spans)
-            if at <= stop and at + len(item.text) + bool(item.word) > (start if low < 0 else low)
+            if at <= stop and at + len(item.text) + bool(item.word) > low
         ]
         left, right = touched[0], touched[-1] + 1
         # A change at the end of a word may put white space before the next.
@@ -176,7 +179,7 @@ class Editor(TextBuffer):
                 *runs_between(spans[left:right], stop, len(self.text) + 1),
             ]
         )
-        if "]" in typed and typed != self.text[start:stop]:
+        if closes:
             runs = [run for text, emphasis in runs for run in runs_of(text, emphasis)]
         old = [item for _, item in spans]
         items = self._ink(self._tokens(runs, self.draft.hand), old[left:right], self.draft)
