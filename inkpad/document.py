@@ -2,7 +2,7 @@
 
 import os
 from dataclasses import dataclass, field
-from itertools import takewhile
+from itertools import chain, count, takewhile
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +27,7 @@ class Document:
     def save(self, path: PathLike, *, overwrite: bool = False, **finish: Any) -> list[Path]:
         """Save in the format that the extension names, and return the files made. `finish` is as for `Finish`.
 
-        SVG, PNG and G-code hold one sheet, so several become `name-1.svg`, `name-2.svg` and so on. With
+        SVG, pictures and G-code hold one sheet, so several become `name-1.svg`, `name-2.svg` and so on. With
         `overwrite`, no sheet of an earlier save under that name is left among them.
         """
         made = format_for(Path(path), how := Finish(**finish)).files(self.printed, self.dynamics, how)
@@ -63,6 +63,13 @@ def saved_as(target: Path) -> list[Path]:
         sheets = saved_together(takewhile(os.path.isfile, numbered))
         found += sheets * (len(sheets) > 1)
     return found
+
+
+def free_name(target: Path) -> Path:
+    """`target`, or the first of `name (2)`, `name (3)` and so on under which no file and no sheet is saved."""
+    names = chain([target], (target.with_stem(f"{target.stem} ({number})") for number in count(2)))
+    firsts = range(1, MOST_DIGITS + 1)
+    return next(own for own in names if not any(map(os.path.lexists, [own, *(_numbered(own, 1, n) for n in firsts)])))
 
 
 def _numbered(target: Path, number: int, digits: int) -> Path:

@@ -17,6 +17,7 @@ class Format:
     module: str  # Loaded only when it is asked for: its libraries are much of a short command's time.
     pixels: Literal["never", "if asked", "always"]
     one_sheet: bool = True  # Each sheet is a file of its own.
+    opaque: bool = False
 
     def files(self, sheets: Iterable[Printed], dynamics: Dynamics, finish: Finish) -> Iterator[bytes]:
         """The content of each file, made when it is asked for."""
@@ -27,6 +28,8 @@ FORMATS = {
     ".pdf": Format("pdf", "if asked", one_sheet=False),
     ".svg": Format("svg", "if asked"),
     ".png": Format("png", "always"),
+    ".jpg": Format("jpeg", "always", opaque=True),
+    ".jpeg": Format("jpeg", "always", opaque=True),
     ".inkml": Format("inkml", "never", one_sheet=False),
     ".gcode": Format("gcode", "never"),
 }
@@ -40,4 +43,6 @@ def format_for(path: Path, finish: Finish) -> Format:
         raise FileError(f"{path.suffix} holds only strokes, and no pixels")
     if finish.backdrop != "white" and found.pixels != "always" and not finish.raster:
         raise SettingError(f"a {finish.backdrop} backdrop is made of pixels, so it needs a picture or a raster page")
+    if found.opaque and finish.backdrop == "transparent":
+        raise SettingError(f"{path.suffix} cannot be transparent, but .png can")
     return found

@@ -1,25 +1,28 @@
-"""G-code for pen plotters, in millimetres from the sheet's bottom left corner."""
+"""G-code for pen plotters, in millimetres."""
 
 from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from inkpad.ink.dynamics import Dynamics
-from inkpad.page.sheets import Sheet
-from inkpad.render.finish import Finish, Plotter
+from inkpad.page.printed import Printed
+from inkpad.render.finish import Finish
 from inkpad.render.paths import path_text
+from inkpad.render.plotter import Plotter, by_pen
 
 
-def files(sheets: Iterable[Sheet], dynamics: Dynamics, finish: Finish) -> Iterator[bytes]:
+def files(sheets: Iterable[Printed], dynamics: Dynamics, finish: Finish) -> Iterator[bytes]:
     return (_gcode(sheet, finish.plotter) for sheet in sheets)
 
 
-def _gcode(sheet: Sheet, plotter: Plotter) -> bytes:
-    """Strokes in writing order. The text is left out: even in a comment, some controllers act on ! ? and ~."""
+def _gcode(sheet: Printed, plotter: Plotter) -> bytes:
+    """Each colour in writing order. The text is left out: even in a comment, some controllers act on ! ? and ~."""
     up, down = (command.strip().replace("%", "%%") for command in (plotter.pen_up, plotter.pen_down))
-    first, parts = f"G0 X%.3f Y%.3f\n{down}\nG1 F{plotter.feed:g}\n", []
-    for line in sheet.lines:
-        xy = line.ink.xy * [1, -1] + [0, sheet.height_mm]
-        xy = np.clip(xy, 0, [sheet.width_mm, sheet.height_mm])  # A machine may have no limit switches.
-        parts.append(path_text(xy, line.ink.ends, first, "G1 X%.3f Y%.3f\n", f"{up}\n"))
-    return f"G21\nG90\n{plotter.pen_up.strip()}\n{''.join(parts)}G0 X0 Y0\nM2\n".encode()
+    first, size = f"G0 X%.3f Y%.3f\n{down}\nG1 F{plotter.feed:g}\n", np.array([sheet.width_mm, sheet.height_mm])
+    steps = [plotter.start, "G21", "G90", plotter.pen_up]
+    for number, (colour, lines) in enumerate(by_pen(sheet).items()):
+        steps += [f"(change to pen {number + 1}: {colour[1:]})", plotter.pen_change] if number else []
+        for ink, _ in lines:
+            xy = plotter.on_machine(np.clip(ink.xy, 0, size), size)  # A machine may have no limit switches.
+            steps.append(path_text(xy, ink.ends, first, "G1 X%.3f Y%.3f\n", f"{up}\n"))
+    return "".join(f"{step.strip()}\n" for step in [*steps, plotter.end, "M2"] if step.strip()).encode()

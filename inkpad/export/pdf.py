@@ -12,7 +12,8 @@ from pypdf import PdfReader, PdfWriter, generic
 
 from inkpad.ink.dynamics import Dynamics
 from inkpad.page.artwork import Artwork
-from inkpad.page.printed import Block, Printed
+from inkpad.page.printed import Art, Block, Printed
+from inkpad.page.showing import shown
 from inkpad.render.finish import Finish
 from inkpad.render.outlines import STEPS_PER_PEN, outlines
 from inkpad.render.paths import path_text
@@ -21,7 +22,6 @@ from inkpad.storage.pictures import MM_PER_POINT
 
 ZIP_EFFORT = 4  # Beyond this, digits compress a twentieth better in thrice the time.
 FULL_PAGE_POINTS = 27_000  # About 400 kB. A page with more has plainer outlines.
-JPEG_QUALITY = 95
 FONT_CODES = 100  # Characters in each blank font: the most that one table of their Unicode values may list.
 FONT_X_HEIGHT, FONT_ADVANCE = 0.55, 0.5  # In ems.
 
@@ -47,7 +47,7 @@ class _Pages:
     def __init__(self) -> None:
         self.writer = PdfWriter()
         self.writer.pdf_header = "%PDF-1.7"
-        self._art: dict[Artwork, Any] = {}
+        self._art: dict[tuple[Artwork, float, float], Any] = {}
         self._codes: dict[str, int] = {}
         self._fonts = self._store({})
 
@@ -56,7 +56,7 @@ class _Pages:
         if finish.raster:
             pictures = [(self._picture(finish.pixels(sheet, dynamics)), (1, 0, 0, 1, 0, 0), width, height)]
         else:
-            pictures = [(self._artwork(a.artwork), a.place.matrix, a.width_mm, a.height_mm) for a in sheet.pictures]
+            pictures = [(self._artwork(a), a.place.matrix, a.width_mm, a.height_mm) for a in sheet.pictures]
         parts = [_transform(1 / MM_PER_POINT, 0, 0, -1 / MM_PER_POINT, 0, height / MM_PER_POINT)]
         for index, (_, place, across, down) in enumerate(pictures):
             parts.append(f"q {_transform(*place)} {_transform(across, 0, 0, -down, 0, down)} /Art{index} Do Q")
@@ -87,21 +87,25 @@ class _Pages:
         thing.indirect_reference = None  # Asks for one.
         return thing.clone(self.writer).indirect_reference
 
-    def _artwork(self, artwork: Artwork) -> Any:
-        if artwork not in self._art and artwork.is_pdf:
-            page: Any = PdfReader(io.BytesIO(artwork.unit_page())).pages[0]
-            form = {"Subtype": "Form", "BBox": [0, 0, 1, 1], "Resources": page["/Resources"].clone(self.writer)}
-            self._art[artwork] = self._store(form, page.get_contents().get_data())
-        elif artwork not in self._art:
-            self._art[artwork] = self._picture(artwork.picture(), photograph=artwork.content.startswith(b"\xff\xd8"))
-        return self._art[artwork]
+    def _artwork(self, art: Art) -> Any:
+        """One unit square."""
+        if (key := (art.artwork, art.width_mm, art.height_mm)) not in self._art:
+            self._art[key] = self._embedded(shown(*key))
+        return self._art[key]
 
-    def _picture(self, image: Image, photograph: bool = False) -> Any:
+    def _embedded(self, artwork: Artwork) -> Any:
+        if not artwork.is_pdf:
+            return self._picture(artwork.picture(), artwork.content if artwork.is_lossy else None)
+        page: Any = PdfReader(io.BytesIO(artwork.content)).pages[0]
+        width, height = float(page.mediabox.width), float(page.mediabox.height)
+        form = {"Subtype": "Form", "BBox": [0, 0, width, height], "Matrix": [1 / width, 0, 0, 1 / height, 0, 0]}
+        return self._store(form | {"Resources": page["/Resources"].clone(self.writer)}, page.get_contents().get_data())
+
+    def _picture(self, image: Image, jpeg: bytes | None = None) -> Any:
         entries: dict[str, Any] = {"Subtype": "Image", "Width": image.width, "Height": image.height}
         entries |= {"BitsPerComponent": 8, "ColorSpace": "DeviceGray" if image.mode == "L" else "DeviceRGB"}
-        if photograph:  # It stays small.
-            image.save(stream := io.BytesIO(), "JPEG", quality=JPEG_QUALITY)
-            return self._store(entries | {"Filter": "DCTDecode"}, stream.getvalue())
+        if jpeg:  # It stays small.
+            return self._store(entries | {"Filter": "DCTDecode"}, jpeg)
         if image.mode == "RGBA":
             entries["SMask"] = self._picture(image.getchannel("A"))
         return self._store(entries, (image if image.mode == "L" else image.convert("RGB")).tobytes())

@@ -5,16 +5,18 @@ from collections.abc import Iterable, Iterator
 from html import escape
 
 import numpy as np
-from PIL.Image import Image
 
 from inkpad.ink.dynamics import Dynamics
-from inkpad.page.printed import Art, Block, Printed
+from inkpad.page.printed import Art, Printed
+from inkpad.page.showing import shown
 from inkpad.render.finish import Finish
 from inkpad.render.outlines import STEPS_PER_PEN, outlines
 from inkpad.render.paths import STEPS_PER_MM, in_steps, path_text
+from inkpad.render.plotter import by_pen
 from inkpad.render.raster import png
 from inkpad.render.tracks import block_tracks
 
+PNG_START = b"\x89PNG"
 PDF_ART_PIXELS_PER_MM = 12  # SVG cannot hold a PDF, so it holds a picture of it, at about 300 dpi.
 
 
@@ -22,9 +24,9 @@ def files(sheets: Iterable[Printed], dynamics: Dynamics, finish: Finish) -> Iter
     for sheet in sheets:
         if finish.raster:
             size = (side * STEPS_PER_MM for side in (sheet.width_mm, sheet.height_mm))
-            yield _svg(sheet, [_image(finish.pixels(sheet, dynamics), *size)])
+            yield _svg(sheet, [_image(png(finish.pixels(sheet, dynamics)), *size)])
         else:
-            yield _svg(sheet, _looks(sheet, dynamics) if finish.outlines else map(_centre_lines, sheet.blocks))
+            yield _svg(sheet, _looks(sheet, dynamics) if finish.outlines else _centre_lines(sheet))
 
 
 def _svg(sheet: Printed, parts: Iterable[str]) -> bytes:
@@ -38,14 +40,14 @@ def _svg(sheet: Printed, parts: Iterable[str]) -> bytes:
     ).encode()
 
 
-def _centre_lines(block: Block) -> str:
-    """Only what a pen would draw, in writing order."""
-    pen = f'stroke="{block.page.hex_colour}" stroke-width="{block.page.pen_width_mm * STEPS_PER_MM:g}"'
-    paths = ""
-    for line in block.lines:
-        moves = np.diff(in_steps(block.place.apply(line.ink.xy)), axis=0, prepend=0)
-        paths += f'<path d="{path_text(moves, line.ink.ends, "m%d %d", " %d %d")}"/>\n'
-    return f'<g fill="none" {pen} stroke-linecap="round" stroke-linejoin="round">\n{paths}</g>'
+def _centre_lines(sheet: Printed) -> Iterator[str]:
+    """Only what a pen would draw, in writing order. Plotting programs take each colour's group as a layer."""
+    for colour, lines in by_pen(sheet).items():
+        yield f'<g fill="none" stroke="{colour}" stroke-linecap="round" stroke-linejoin="round">'
+        for ink, page in lines:
+            path = path_text(np.diff(in_steps(ink.xy), axis=0, prepend=0), ink.ends, "m%d %d", " %d %d")
+            yield f'<path stroke-width="{page.pen_width_mm * STEPS_PER_MM:g}" d="{path}"/>'
+        yield "</g>"
 
 
 def _looks(sheet: Printed, dynamics: Dynamics) -> Iterator[str]:
@@ -66,12 +68,17 @@ def _looks(sheet: Printed, dynamics: Dynamics) -> Iterator[str]:
 
 
 def _art(art: Art) -> str:
-    size = (max(1, round(side * PDF_ART_PIXELS_PER_MM)) for side in (art.width_mm, art.height_mm))
-    picture = art.artwork.pixels(*size) if art.artwork.is_pdf else art.artwork.picture()
+    if art.artwork.is_pdf:
+        size = (max(1, round(side * PDF_ART_PIXELS_PER_MM)) for side in (art.width_mm, art.height_mm))
+        content = png(art.artwork.pixels(*size))
+    else:
+        content = shown(art.artwork, art.width_mm, art.height_mm).content
     matrix = " ".join(f"{value:g}" for value in art.place.matrix)
-    return f'<g transform="matrix({matrix})">{_image(picture, art.width_mm, art.height_mm)}</g>'
+    return f'<g transform="matrix({matrix})">{_image(content, art.width_mm, art.height_mm)}</g>'
 
 
-def _image(picture: Image, width: float, height: float) -> str:
-    link = f"data:image/png;base64,{base64.b64encode(png(picture)).decode()}"
+def _image(content: bytes, width: float, height: float) -> str:
+    link = (
+        f"data:image/{'png' if content.startswith(PNG_START) else 'jpeg'};base64,{base64.b64encode(content).decode()}"
+    )
     return f'<image width="{width:g}" height="{height:g}" preserveAspectRatio="none" xlink:href="{link}"/>'

@@ -3,7 +3,7 @@
 import functools
 import io
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Artwork:
     content: bytes  # The whole file.
-    page: int = 0  # Of a PDF.
+    page: int = 0  # Of a PDF or a TIFF.
     shape: float | None = None  # Width over height. It is trimmed to that about its middle, never squashed.
 
     @classmethod
@@ -26,6 +26,8 @@ class Artwork:
         artwork = cls(files.read_bytes(path, pictures.MOST_BYTES), page)
         try:
             with pictures.decoding("it"):
+                if not 0 <= page < artwork.pages:
+                    raise FileError(f"it has no page {page + 1}")
                 artwork.pixels(8, 8)
         except FileError as error:
             raise FileError(f"cannot use {path}: {error}") from error
@@ -34,6 +36,15 @@ class Artwork:
     @property
     def is_pdf(self) -> bool:
         return pictures.is_pdf(self.content)
+
+    @property
+    def pages(self) -> int:
+        return pictures.count_pages(self.content)
+
+    @property
+    def is_lossy(self) -> bool:
+        """It is in a format for photographs: JPEG, HEIC, AVIF or WebP."""
+        return self.content.startswith((b"\xff\xd8", b"RIFF")) or self.content[4:8] == b"ftyp"
 
     @property
     def size_mm(self) -> tuple[float, float] | None:
@@ -56,33 +67,41 @@ class Artwork:
         import pypdfium2
 
         with opened_pdf(self.content) as document:
-            if self.page >= len(document):
-                raise FileError(f"it has no page {self.page + 1}")
             pypdfium2.raw.FPDFPage_Flatten(page := document[self.page], pypdfium2.raw.FLAT_PRINT)
             page.close()
             yield document[self.page]
 
     def picture(self) -> "Image":
-        """Upright and trimmed, at its own resolution."""
-        image = pictures.open_image(self.content)
-        return image.convert("RGBA" if image.has_transparency_data else "RGB").crop(self.trim(*image.size))
+        """Upright and trimmed, in sRGB, at its own resolution."""
+        from PIL import ImageCms
 
-    def unit_page(self) -> bytes:
-        """Of a PDF, one whose page is the part that shows, one unit square. PDFium sees to rotation and crop."""
-        import pypdfium2
-
-        with self.pdf_page() as source, opened_pdf() as holder:
-            left, low, right, high = self.trim(*source.get_size())
-            form, page = source.pdf.page_as_xobject(self.page, holder).as_pageobject(), holder.new_page(1, 1)
-            form.transform(pypdfium2.PdfMatrix().translate(-left, -low).scale(1 / (right - left), 1 / (high - low)))
-            page.insert_obj(form)
-            page.gen_content()
-            holder.save(stream := io.BytesIO())
-        return stream.getvalue()
+        image = pictures.open_image(self.content, self.page)
+        profile = image.info.get("icc_profile")
+        image = image.convert("RGBA" if image.has_transparency_data else "RGB").crop(self.trim(*image.size))
+        if profile:  # A phone's photo would look dull without. One that does not fit the pixels says nothing.
+            with suppress(ImageCms.PyCMSError, OSError):
+                ImageCms.profileToProfile(image, io.BytesIO(profile), ImageCms.createProfile("sRGB"), inPlace=True)
+        image.info.clear()
+        return image
 
     def pixels(self, width: int, height: int) -> "Image":
         """RGBA. The result is shared, so leave it as it is."""
         return _pixels(self, width, height)
+
+    def rendered(self, width: int, height: int, *, paper: bool = False) -> "Image":
+        """Of a PDF, RGBA. It is clear where nothing is drawn, unless on `paper`."""
+        from pypdfium2 import PdfBitmap, raw
+
+        with self.pdf_page() as page:
+            left, top, right, bottom = self.trim(*page.get_size())
+            across, down = width / (right - left), height / (bottom - top)
+            bitmap = PdfBitmap.new_native(width, height, raw.FPDFBitmap_BGRA)
+            bitmap.fill_rect((255, 255, 255, 255 * paper), 0, 0, width, height)
+            place = raw.FS_MATRIX(across, 0, 0, down, -left * across, -top * down)
+            raw.FPDF_RenderPageBitmapWithMatrix(bitmap, page, place, raw.FS_RECTF(0, 0, width, height), 0)
+            image = bitmap.to_pil().copy()
+            bitmap.close()
+        return image
 
 
 @functools.lru_cache(8)  # Every card of a merge, and every key typed into a preview, asks for the same.
@@ -90,12 +109,5 @@ def _pixels(artwork: Artwork, width: int, height: int) -> "Image":
     from PIL import Image
 
     if artwork.is_pdf:
-        with artwork.pdf_page() as page:
-            left, top, right, bottom = artwork.trim(*page.get_size())
-            scale = max(width / (right - left), height / (bottom - top))
-            bitmap = page.render(scale, crop=(left, top, left, top), fill_color=(255, 255, 255, 0))
-            image = bitmap.to_pil().copy()
-            bitmap.close()
-    else:
-        image = artwork.picture()
-    return image.convert("RGBA").resize((width, height), Image.Resampling.LANCZOS, reducing_gap=3)
+        return artwork.rendered(width, height)
+    return artwork.picture().convert("RGBA").resize((width, height), Image.Resampling.LANCZOS, reducing_gap=3)

@@ -8,8 +8,10 @@ from typing import Self
 import numpy as np
 
 from inkpad.errors import SettingError
+from inkpad.page.artwork import Artwork
 from inkpad.page.printed import Art, Block, Place, Printed, Rule
 from inkpad.page.settings import paper_size
+from inkpad.page.showing import shown
 from inkpad.page.templates import FOLDS, Panel, Template
 
 MARK_ROOM_MM = 9.0  # Round a grid of cards: a printer's own margin, and some of a mark.
@@ -49,6 +51,13 @@ def face(template: Template, panel: Panel, blocks: Iterable[Block], bleed: float
             }
             things += [Rule(length, place, LINE_COLOUR, RULE_MM) for length, place in sorted(edges, key=repr) if length]
     return Printed.of(width, height, things)
+
+
+def shown_backgrounds(template: Template) -> dict[Panel, Artwork]:
+    """With only what is printed of each, for a file that keeps the template."""
+    bleed = Imposition.of(template).bleed if template.backgrounds else 0
+    placed = {panel: face(template, panel, (), bleed).art[0] for panel in template.backgrounds}
+    return {panel: shown(art.artwork, art.width_mm, art.height_mm) for panel, art in placed.items()}
 
 
 @dataclass(frozen=True)

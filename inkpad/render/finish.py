@@ -8,24 +8,11 @@ from inkpad.errors import SettingError
 from inkpad.ink.dynamics import Dynamics
 from inkpad.page.printed import Printed
 from inkpad.page.settings import check_range
+from inkpad.render.plotter import Plotter
 from inkpad.render.raster import draw
 
 DEFAULT_DPI = 300
 BACKDROPS = ("white", "textured", "transparent")
-
-
-@dataclass(frozen=True)
-class Plotter:
-    """How a machine moves its pen. A command may be several lines."""
-
-    pen_up: str = "G0 Z3"
-    pen_down: str = "G1 Z0 F1000"
-    feed: float = 1500  # Millimetres a minute, while writing.
-
-    def __post_init__(self) -> None:
-        check_range("the feed", self.feed, 1, 100_000, " mm a minute")
-        if not all(command.strip() and command.isascii() for command in (self.pen_up, self.pen_down)):
-            raise SettingError("the pen's up and down commands must be G-code, such as 'G0 Z3' or 'M3 S90'")
 
 
 @dataclass(frozen=True)

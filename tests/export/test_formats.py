@@ -15,6 +15,7 @@ from PIL import Image
 from pypdf import PdfReader
 
 from inkpad import FileError, Hand, Page, SettingError
+from inkpad.document import free_name
 from inkpad.ink.reading import read_samples
 
 TEXT = "Dear Łucja, <b>&amp;</b> (100%s) \\ “ok” ]]> ♡"
@@ -131,3 +132,16 @@ def test_any_character_is_searchable_in_a_pdf(card):
     placed = tuple(replace(word, text=text, spaced=True) for word, text in zip(line.words, words, strict=False))
     content = replace(card, sheets=(replace(sheet, lines=(replace(line, words=placed),)),)).pdf()
     assert pypdfium2.PdfDocument(content)[0].get_textpage().get_text_range().split() == words
+
+
+def test_jpeg_looks_as_the_png_does(card):
+    jpeg, png = (Image.open(card.save(name, dpi=200)[0]) for name in ("a.JPG", "a.png"))
+    assert jpeg.format == "JPEG" and jpeg.info["dpi"] == (200, 200)
+    assert np.abs(darkness(jpeg) - darkness(png)).sum() < 0.15 * darkness(png).sum()
+    with pytest.raises(SettingError, match="cannot be transparent"):
+        card.save("b.jpeg", backdrop="transparent")
+
+
+def test_the_app_finds_a_name_that_no_sheet_has(pages):
+    pages.save("a.png", dpi=30)
+    assert [free_name(Path(name)).name for name in ("a.png", "a.svg")] == ["a (2).png", "a.svg"]

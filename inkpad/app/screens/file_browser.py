@@ -10,6 +10,7 @@ from inkpad.app.kit.box import Box
 from inkpad.app.kit.theme import SMALL
 from inkpad.app.kit.ui import Kind, Pages, Ui, bind
 from inkpad.app.shell import App, Screen
+from inkpad.document import free_name
 from inkpad.storage import files
 
 REMOVABLE = ("/media/", "/run/media/", "/mnt/", "/Volumes/")
@@ -77,12 +78,21 @@ class Browser(Screen):
 
 
 def save_somewhere(app: App, about: str, suffix: str, save: Callable[[Path], object]) -> None:
-    """Ask for a folder, then call `save` off the window's thread with a free name there, made from `about`."""
+    """Ask for a folder, then call `save` off the window's thread with a free name there, made from `about`.
+
+    Where that may make files of other names, it returns a list of them.
+    """
     words = "".join(character if character.isalnum() else " " for character in about).split()
     stem = " ".join(words)[:LONGEST_STEM].strip() or "Writing"
 
     def chosen(folder: Path) -> None:
-        path = files.unused(folder / f"{stem}{suffix}")
-        app.work("Saving…", lambda: save(path), lambda _: app.say(f"Saved “{path.name}” in {folder.name or folder}."))
+        path = free_name(folder / f"{stem}{suffix}")
+
+        def tell(made: object) -> None:
+            first, *others = made if isinstance(made, list) and made else [path]
+            names = f"“{first.name}”" + "".join(f" {'to' if others[1:] else 'and'} “{own.name}”" for own in others[-1:])
+            app.say(f"Saved {names} in {folder.name or folder}.")
+
+        app.work("Saving…", lambda: save(path), tell)
 
     app.show(Browser(app, "Where shall it be saved?", chosen))

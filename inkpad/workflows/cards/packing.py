@@ -10,6 +10,7 @@ from msgspec import Struct, msgpack, structs
 from inkpad.ink.ink import Clipping
 from inkpad.ink.packing import pack_ink, unpack_ink
 from inkpad.page.artwork import Artwork
+from inkpad.page.imposing import shown_backgrounds
 from inkpad.page.printed import Block, Place
 from inkpad.page.settings import Page
 from inkpad.page.sheets import Line, Pasted, PlacedWord
@@ -55,12 +56,12 @@ def unpack_blocks(content: bytes, pictures: Pictures) -> Blocks:
 
 
 def pack_templates(templates: Sequence[Template]) -> bytes:
-    """Without what no card shows: where the artwork came from, and the boxes' own wording."""
+    """Without what no card shows: the rest of the artwork's file, its name, and the boxes' own wording."""
     packed = []
     for template in templates:
         boxes = tuple(structs.replace(box, text="", example="") for box in template.boxes)
         design = structs.replace(template.design, box=boxes, background={})
-        packed.append((template.name, design, dict(template.backgrounds)))
+        packed.append((template.name, design, shown_backgrounds(template)))
     return msgpack.encode(packed)
 
 

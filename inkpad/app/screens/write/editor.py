@@ -29,7 +29,7 @@ from inkpad.workflows.editor import drafts
 from inkpad.workflows.editor.editor import Draft, Editor
 
 TEXT_SUFFIXES = (".txt",)
-FORMATS = {"PDF": ".pdf", "Picture": ".png", "Drawing": ".svg", "Draft": drafts.SUFFIX}
+FORMATS = {"PDF": ".pdf", "Picture": ".png", "JPEG": ".jpg", "Drawing": ".svg", "Draft": drafts.SUFFIX}
 WHEEL_SHARE = 0.12  # Of the view, for each notch.
 
 
@@ -149,11 +149,11 @@ class EditorScreen(Autosaving[Draft]):
         self.editor.settle()
         draft, document = self.editor.draft, self.editor.document()
 
-        def save(path: Path) -> None:
+        def save(path: Path) -> list[Path]:
             if path.suffix == drafts.SUFFIX:
                 files.save_file(path, drafts.pack(draft), overwrite=False)
-            else:
-                document.save(path, outlines=True)
+                return [path]
+            return document.save(path, outlines=True)
 
         title = drafts.title_of(draft.manuscript)
         answers = [(label, partial(save_somewhere, self.app, title, suffix, save)) for label, suffix in FORMATS.items()]
