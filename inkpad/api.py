@@ -29,6 +29,7 @@ from inkpad.page.settings import Page
 from inkpad.page.templates import load_template
 from inkpad.printing.printer import Printer
 from inkpad.render.finish import Finish
+from inkpad.render.plotter import Plotter
 from inkpad.runtime.models import use_backend
 from inkpad.tablet.recorder import record
 from inkpad.text.emphasis import emphasise
@@ -66,6 +67,7 @@ __all__ = [
     "NewerError",
     "Page",
     "Plan",
+    "Plotter",
     "PrintError",
     "Printer",
     "ProofError",

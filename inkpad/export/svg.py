@@ -78,7 +78,6 @@ def _art(art: Art) -> str:
 
 
 def _image(content: bytes, width: float, height: float) -> str:
-    link = (
-        f"data:image/{'png' if content.startswith(PNG_START) else 'jpeg'};base64,{base64.b64encode(content).decode()}"
-    )
+    kind = "png" if content.startswith(PNG_START) else "jpeg"
+    link = f"data:image/{kind};base64,{base64.b64encode(content).decode()}"
     return f'<image width="{width:g}" height="{height:g}" preserveAspectRatio="none" xlink:href="{link}"/>'
