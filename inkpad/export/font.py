@@ -17,6 +17,8 @@ from inkpad.render.tracks import pen_track
 
 EM, X_HEIGHT = 2048, 780  # A smaller x-height than type has leaves room for a hand's long ascenders.
 LEADING = 0.1  # x-heights above and below the usual reach.
+UNDERLINE, SUBSCRIPT, SUPERSCRIPT = 0.3, 0.4, 0.95  # x-heights from the baseline.
+SCRIPT_SIZE = 0.65
 OVERLAPS = 0x40  # The flag that tells renderers that a glyph's strokes cross.
 ZERO_DATE = 3_786_912_000  # 2024, so that the same drawings give the same file.
 
@@ -38,19 +40,24 @@ class Typeface:
     terms: str
 
 
+MISSING = Drawing(Ink.from_strokes([[(0.2, -1.6), (1.2, -1.6), (1.2, 0), (0.2, 0), (0.2, -1.6), (1.2, 0)]]), 1.4)
+
+
 def font(face: Typeface, page: Page, dynamics: Dynamics) -> bytes:
     """`page` gives the pen."""
     from fontTools.fontBuilder import FontBuilder
 
-    glyphs = {name: _glyph([]) for name in (".notdef", "space")}
-    advances, turns = dict.fromkeys(glyphs, face.space), {}
+    def drawn(drawing: Drawing) -> Any:
+        track = pen_track(replace(drawing.ink, xy=drawing.ink.xy * page.size_mm), page, dynamics)
+        return _glyph([polygon * [X_HEIGHT, -X_HEIGHT] / page.size_mm for polygon in silhouette(track)])
+
+    glyphs = {".notdef": drawn(MISSING), "space": _glyph([])}
+    advances, turns = {".notdef": MISSING.advance, "space": face.space}, {}
     for index, (text, drawings) in enumerate(face.drawings.items()):
         base = _name(text) if len(text) == 1 else f"phrase{index}"
         turns[text] = [base + f".alt{turn}" * bool(turn) for turn in range(len(drawings))]
         for name, drawing in zip(turns[text], drawings, strict=True):
-            track = pen_track(replace(drawing.ink, xy=drawing.ink.xy * page.size_mm), page, dynamics)
-            polygons = [polygon * [X_HEIGHT, -X_HEIGHT] / page.size_mm for polygon in silhouette(track)]
-            glyphs[name], advances[name] = _glyph(polygons), drawing.advance
+            glyphs[name], advances[name] = drawn(drawing), drawing.advance
 
     builder = FontBuilder(EM, isTTF=True)
     plain = re.sub("[^A-Za-z0-9]", "", unicodedata.normalize("NFKD", face.family))[:50] or "Hand"
@@ -64,6 +71,7 @@ def font(face: Typeface, page: Page, dynamics: Dynamics) -> bytes:
     names = {"familyName": face.family, "fullName": face.family, "styleName": "Regular", "version": "Version 1.0"}
     identity = dict.fromkeys(("psName", "uniqueFontIdentifier"), f"{plain}-Regular")
     builder.setupNameTable(names | identity | {"licenseDescription": face.terms, "copyright": face.terms}, mac=False)
+    pen = round(page.pen_width_mm / page.size_mm * X_HEIGHT)
     builder.setupOS2(
         version=4,
         sTypoAscender=ascent,
@@ -72,11 +80,17 @@ def font(face: Typeface, page: Page, dynamics: Dynamics) -> bytes:
         usWinAscent=max(ascent, *(glyph.yMax for glyph in glyphs.values())),  # Windows clips to these two.
         usWinDescent=max(descent, *(-glyph.yMin for glyph in glyphs.values())),
         sxHeight=X_HEIGHT,
+        sCapHeight=glyphs[turns["H"][0]].yMax,
+        yStrikeoutSize=pen,
+        yStrikeoutPosition=(X_HEIGHT + pen) // 2,
+        ySubscriptYOffset=round(SUBSCRIPT * X_HEIGHT),
+        ySuperscriptYOffset=round(SUPERSCRIPT * X_HEIGHT),
+        **{f"y{kind}script{axis}Size": round(SCRIPT_SIZE * EM) for kind in ("Sub", "Super") for axis in "XY"},
         fsSelection=0b11000000,  # Regular, and spaced by the typographic metrics.
         fsType=0b1000,  # It may be embedded in documents, but not installed from them.
     )
     builder.font["OS/2"].recalcCodePageRanges(builder.font)
-    builder.setupPost()
+    builder.setupPost(underlinePosition=-round(UNDERLINE * X_HEIGHT), underlineThickness=pen)
     builder.addOpenTypeFeatures(_features(turns))
     builder.updateHead(created=ZERO_DATE, modified=ZERO_DATE)
     builder.font.recalcTimestamp = False

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from inkpad import seeding
+from inkpad.align.extraction import LETTER_CHANNEL
 from inkpad.errors import UnwritableError
 from inkpad.glyphs import codec
 from inkpad.glyphs.codec import Shapes
@@ -52,16 +53,26 @@ def unevenness(neatness: float) -> float:
 
 
 def write_words(
-    words: Sequence[str], keys: Array, style: Style, neatness: float, models: Models, spread: float = 0.0
+    words: Sequence[str],
+    keys: Array,
+    style: Style,
+    neatness: float,
+    models: Models,
+    spread: float = 0.0,
+    labelled: bool = False,
 ) -> list[Word]:
-    """No word's ink depends on another's text or key. `spread` is further room between letters, in x-heights."""
+    """No word's ink depends on another's text or key. `spread` is further room between letters, in x-heights.
+
+    With `labelled`, the ink has a `LETTER_CHANNEL`: the place of each point's letter in its word, or -1 in an accent.
+    """
     batch = np.cumsum([len(word) for word in words]) // BATCH_LETTERS
     spans = (slice(*span) for span in zip(*geometry.runs(batch), strict=True))
-    return [word for span in spans for word in _write_batch(words[span], keys[span], style, neatness, models, spread)]
+    batches = (_write_batch(words[span], keys[span], style, neatness, models, spread, labelled) for span in spans)
+    return [word for written in batches for word in written]
 
 
 def _write_batch(
-    words: Sequence[str], keys: Array, style: Style, neatness: float, models: Models, spread: float
+    words: Sequence[str], keys: Array, style: Style, neatness: float, models: Models, spread: float, labelled: bool
 ) -> list[Word]:
     text, uneven = spell(words, keys, style.taught, style.habits.in_capitals), unevenness(neatness)
     chosen = choose_templates(style, text, neatness)
@@ -75,6 +86,9 @@ def _write_batch(
     glyphs, word, letter = _complete(placed, text, chosen, noise, style)
     inking = ink_letters(style, chosen, placed, text.keys)[letter] * (letter >= 0)[:, None, None]
     bearings[0] += style.page.tidied(uneven).spaces(wobble[:, 3] / uneven) + WORD_SPREAD * spread
+    if labelled:
+        places = np.append(geometry.positions_within(np.bincount(text.word)), -1)[letter]
+        inking = np.dstack([inking, np.repeat(places[:, None], codec.POINTS, 1)])
     return _finish(glyphs, word, inking, bearings, wobble, style.habits)
 
 
@@ -101,7 +115,7 @@ def _finish(
     glyphs: Shapes, word_of_glyph: Array, inking: Array, bearings: Array, wobble: Array, habits: Habits
 ) -> list[Word]:
     """Cut the ink into words, each with its slant, size and height. `bearings` is (2, words): room before, after."""
-    index, lifts = joining.string_together(glyphs, inking)
+    index, lifts = joining.string_together(glyphs, inking[..., :2])
     word = word_of_glyph[index // codec.POINTS]
     starts, stops = geometry.runs(word)
     size, slant = np.exp(habits.size_spread * wobble[:, 0]), habits.slant + habits.slant_spread * wobble[:, 1]
@@ -111,8 +125,8 @@ def _finish(
     x = x - np.minimum.reduceat(x + outside, starts)[word]
     widths = np.maximum.reduceat(x - outside, starts) + bearings[1]
     xy = np.column_stack([x + slant[word] * (y - 0.5), 0.5 * habits.drift * wobble[word, 2] - y]).astype(np.float32)
-    width, tone = np.rint(inking.reshape(-1, 2)[index].T * INKING_LEVELS) / INKING_LEVELS
-    channels = {WIDTH: width, TONE: tone} if inking.any() else {}
+    columns = np.rint(inking.reshape(-1, inking.shape[2])[index].T * INKING_LEVELS) / INKING_LEVELS
+    channels = dict(zip((WIDTH, TONE, LETTER_CHANNEL), columns, strict=False)) if inking.any() else {}
     ink, (low, high) = Ink(xy, np.flatnonzero(lifts) + 1, channels), geometry.boxes(xy[:, 0], starts)
     measures = np.column_stack([widths, low, high, bearings[0]]).tolist()
     return [Word(ink.cut(start, stop), *row) for start, stop, row in zip(starts, stops, measures, strict=True)]

@@ -2,31 +2,28 @@
 
 from dataclasses import replace
 from pathlib import Path
-
-import numpy as np
+from unicodedata import category
 
 from inkpad import seeding
 from inkpad.errors import FileError, SettingError, TextError
 from inkpad.export.font import Drawing, Typeface, font
 from inkpad.hand.hand import Hand
-from inkpad.ink import geometry
-from inkpad.ink.ink import Ink
 from inkpad.ink.word import Word
 from inkpad.page.writer import DEFAULT_NEATNESS, Writer
 from inkpad.runtime.models import shipped_folder
 from inkpad.storage.files import PathLike, save_file
+from inkpad.synthesis.words import write_words
 from inkpad.text.mentions import mention
 from inkpad.text.spelling import visible
 from inkpad.workflows.cards.scribe import any_seed
+from inkpad.workflows.font_joins import NEIGHBOURS, joining_drawings
 
 TURNS = 5  # Drawings of each character.
+JOINED = 1.0  # Log odds of a join. A hand that lifts the pen more often reads better with its letters apart.
 LONGEST_FAMILY = 31  # Windows cuts a longer name.
 BLOCKS = ((0x21, 0x21C), (0x1EA0, 0x1EFA), (0x2010, 0x203B), (0x20AC, 0x20AD), (0x2661, 0x2666))
 # Lengths are in x-heights.
-JOIN_HEIGHT, JOIN_BAND, JOIN_REACH = 0.5, 0.22, 0.38
-JOIN_SAG = (0.05, 0.08)
 SIGN_BEARING = 0.2  # Keeps a comma clear of the tail before it.
-EXIT_SHARE, EXIT_BAND = 0.5, 0.72  # To run on, a stroke must end this far across its letter, and this near that height.
 TIGHTENING = 0.8  # Boxes stand further apart than the shapes in them, which a hand spaces by eye.
 SHIPPED_TERMS = (
     "For non-commercial use only. Made by inkpad with models trained on the UNIPEN corpus (International Unipen "
@@ -59,11 +56,15 @@ def save_font(
     wanted = dict.fromkeys([*(chr(code) for block in BLOCKS for code in range(*block)), *hand.seen])
     characters = [character for character in wanted if _writable(character, writer)]
     texts = [character for character in characters for _ in range(TURNS)]
-    words = writer.write(texts, seeding.word_keys(texts, any_seed(seed)))
+    words = writer.write(texts, seeding.word_keys(texts, seed := any_seed(seed)))
     gap, drawings = TIGHTENING * style.habits.letter_gap, {character: list[Drawing]() for character in characters}
     for character, word in zip(texts, words, strict=True):
-        joins = style.habits.joining > 0 and character.islower()
-        drawings[character].append(_joining(word, gap) if joins else _spaced(word, gap, not character.isalnum()))
+        drawings[character].append(_spaced(word, gap, not character.isalnum()))
+    if style.habits.joining > JOINED and not style.habits.in_capitals:
+        for letter in (own for own in characters if category(own) == "Ll" and own not in style.taught):
+            texts = [letter.join(pair) for pair in NEIGHBOURS]
+            words = write_words(texts, seeding.word_keys(texts, seed), style, neatness, hand.models, labelled=True)
+            drawings[letter] = joining_drawings([word.ink for word in words], TURNS)
     for phrase in hand.placeable_phrases.values() if phrases else ():
         if set(phrase.name) <= {" ", *characters}:
             drawings[mention(phrase.name)] = [Drawing(phrase.ink, phrase.width + gap)]
@@ -83,35 +84,3 @@ def _writable(character: str, writer: Writer) -> bool:
 def _spaced(word: Word, gap: float, sign: bool = False) -> Drawing:
     before = SIGN_BEARING * sign
     return Drawing(replace(word.ink, xy=word.ink.xy + [before, 0]), before + word.width + gap)
-
-
-def _joining(word: Word, gap: float) -> Drawing:
-    """Every small letter begins where it crosses one height, and runs on to that height, so any two meet."""
-    ink = word.ink
-    dense = geometry.resample(ink.xy, ink.stroke_of_point, JOIN_BAND / 4)[0]
-    band, body = (dense[np.abs(dense[:, 1] + JOIN_HEIGHT) < reach, 0] for reach in (JOIN_BAND, JOIN_HEIGHT))
-    if not len(band):
-        return _spaced(word, gap)
-    left = min(band.min(), body.min() + JOIN_REACH)  # The foot of an s must clear the letter before.
-    ink, right = replace(ink, xy=ink.xy - [left, 0]), float(body.max() - left)
-    strokes = ink.strokes
-    exits = [
-        index
-        for index, xy in enumerate(strokes)
-        if np.ptp(xy[:, 1]) > JOIN_HEIGHT
-        and xy[-1, 0] > EXIT_SHARE * right
-        and abs(xy[-1, 1] + JOIN_HEIGHT) < EXIT_BAND
-    ]
-    if not exits:
-        return Drawing(ink, right + gap)
-    stroke = strokes[exits[-1]]
-    end, step = stroke[-1], stroke[-1] - stroke[-2]
-    if end[0] > right - JOIN_BAND / 2 and step[0] > 0 and -end[1] > JOIN_HEIGHT - JOIN_BAND:  # It runs on already.
-        return Drawing(ink, float(end[0]))
-    tip = np.array([right + JOIN_REACH, -JOIN_HEIGHT])
-    onward = end + step / (np.hypot(*step) + 1e-9) * np.hypot(*(tip - end)) / 3
-    dip = (end + tip) / 2 + JOIN_SAG
-    t = np.linspace(0, 1, 8)[1:, None]
-    curve = (1 - t) ** 3 * end + 3 * t * (1 - t) * ((1 - t) * onward + t * dip) + t**3 * tip
-    strokes[exits[-1]] = np.vstack([stroke, curve])
-    return Drawing(Ink.from_strokes(strokes), float(tip[0]) - JOIN_BAND / 4)

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from fontTools.ttLib import TTFont
 from PIL import Image, ImageDraw, ImageFont
+from scipy import ndimage
 
 from inkpad import Hand, Ink, Sample, save_font
 
@@ -40,11 +41,26 @@ def test_it_covers_the_hands_characters_and_carries_the_terms(cursive):
     assert "non-commercial" in names.getDebugName(13) and names.getDebugName(1) == "Gran's händ"
 
 
-def test_freetype_draws_a_joined_hand_joined(cursive):
-    image = Image.new("L", (900, 200))
-    ImageDraw.Draw(image).text((20, 0), "minimum", 255, ImageFont.truetype(io.BytesIO(cursive), 120))
-    inked = np.flatnonzero(np.asarray(image).max(0) > 60)
-    assert len(inked) > 200 and (np.diff(inked) > 1).sum() <= 2
+def drawn(content, text):
+    image = Image.new("L", (1400, 300))
+    ImageDraw.Draw(image).text((60, 20), text, 255, ImageFont.truetype(io.BytesIO(content), 120))
+    return np.asarray(image) > 60
+
+
+def test_the_words_of_a_joined_hand_hold_together(cursive):
+    for word in ("minimum", "whites", "birthday", "jackdaws", "sphinx", "quartz", "coffee", "verybig", "crème"):
+        marks, _ = ndimage.label(drawn(cursive, word), np.ones((3, 3)))
+        widest = max(across.stop - across.start for _, across in ndimage.find_objects(marks))
+        assert widest > 0.85 * np.ptp(np.nonzero(marks)[1]) > 100, word
+
+
+def test_a_missing_character_shows_and_rules_and_scripts_have_their_places(cursive):
+    font = TTFont(io.BytesIO(cursive))
+    own, post = font["OS/2"], font["post"]
+    assert shaped(cursive, "☃") == [".notdef"] and drawn(cursive, "☃").sum() > 300
+    assert own.sTypoDescender < post.underlinePosition < 0 < post.underlineThickness == own.yStrikeoutSize
+    assert 0 < own.yStrikeoutPosition < own.sxHeight < own.sCapHeight
+    assert 0 < own.ySubscriptYOffset < own.ySuperscriptYOffset < own.ySuperscriptYSize == own.ySubscriptXSize < 2048
 
 
 def test_signatures_are_left_out_unless_asked_for(run, mine, tmp_path):
