@@ -46,6 +46,7 @@ from inkpad.workflows.merge.contact_sheet import save_contact_sheet
 from inkpad.workflows.merge.exporting import export_job
 from inkpad.workflows.merge.merging import edit_job, list_job, mail_merge, redraw_job
 from inkpad.workflows.merge.plans import Plan
+from inkpad.workflows.transcribing import Transcript, read
 
 __all__ = [
     "BackendError",
@@ -78,6 +79,7 @@ __all__ = [
     "SharedHand",
     "Store",
     "TextError",
+    "Transcript",
     "borrow",
     "check_machine",
     "edit_job",
@@ -89,6 +91,7 @@ __all__ = [
     "mail_merge",
     "make_card",
     "missing_letters",
+    "read",
     "read_text",
     "record",
     "redraw_job",

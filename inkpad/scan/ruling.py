@@ -13,25 +13,25 @@ FAINTEST = 5  # Darkness, of 255, below which a line is no rule.
 MARGIN = 1.5  # A rule is darker in places than along its length.
 
 
-def remove_ruling(darkness: Array, pen: float) -> Array:
+def remove_ruling(darkness: Array, pen: float, slopes: Array = SLOPES) -> Array:
     """`darkness` is bytes, and roughly level."""
     shrink = min(1, SEARCH_PEN / pen)
     for _ in range(2):
         small = cv2.resize(darkness, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
-        rules = _level_rules(small, max(pen * shrink, SEARCH_PEN))
+        rules = _level_rules(small, max(pen * shrink, SEARCH_PEN), slopes)
         if rules.any():
             darkness = _subtract(darkness, cv2.resize(rules, darkness.shape[::-1]), pen)
         darkness = cv2.transpose(darkness)
     return darkness
 
 
-def _level_rules(darkness: Array, pen: float) -> Array:
+def _level_rules(darkness: Array, pen: float, slopes: Array) -> Array:
     """The darkness of the long, thin, nearly level lines."""
     rows, columns = darkness.shape
     rules, along = np.zeros_like(darkness), np.ones((1, int(STRAIGHT * pen) | 1), np.uint8)
     if columns < LEAST_LENGTH * pen:
         return rules
-    for slope in SLOPES:
+    for slope in slopes:
         shear = np.array([[1, 0, 0], [slope, 1, max(0, -slope * columns)]])
         level = cv2.blur(cv2.warpAffine(darkness, shear, (columns, rows + int(abs(slope) * columns))), (5, 1))
         level = cv2.morphologyEx(level, cv2.MORPH_OPEN, along, borderValue=0)

@@ -2,7 +2,7 @@
 
 import io
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
@@ -95,12 +95,13 @@ def _glyph_inputs() -> dict[str, Tensor]:
 
 def _save(graphs: Mapping[str, Graph], folder: Path) -> None:
     for name, graph in graphs.items():
-        save_file(folder / f"{name}.onnx", halve_weights(_trace(*graph)).SerializeToString(), overwrite=True)
+        axes = {given: {0: "rows"} for given, example in graph[1].items() if len(example) == ROWS}
+        save_graph(folder / f"{name}.onnx", graph, axes)
 
 
-def _trace(network: nn.Module, inputs: Mapping[str, Tensor], outputs: Sequence[str]) -> onnx.ModelProto:
-    stream = io.BytesIO()
-    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+def save_graph(path: Path, graph: Graph, free_axes: Mapping[str, Mapping[int, str]]) -> None:
+    (network, inputs, outputs), stream = graph, io.BytesIO()
+    with warnings.catch_warnings(action="ignore"):
         # The tracing exporter is the one that writes opset 17, and it records no source paths.
         torch.onnx.export(
             network.eval(),
@@ -108,11 +109,11 @@ def _trace(network: nn.Module, inputs: Mapping[str, Tensor], outputs: Sequence[s
             stream,  # type: ignore[arg-type]
             input_names=list(inputs),
             output_names=list(outputs),
-            dynamic_axes={name: {0: "rows"} for name, example in inputs.items() if len(example) == ROWS},
+            dynamic_axes=free_axes,
             opset_version=OPSET,
             dynamo=False,
         )
-    return onnx.load_from_string(stream.getvalue())
+    save_file(path, halve_weights(onnx.load_from_string(stream.getvalue())).SerializeToString(), overwrite=True)
 
 
 def halve_weights(model: onnx.ModelProto) -> onnx.ModelProto:

@@ -14,6 +14,7 @@ from inkpad.storage.files import save_arrays
 SAVE_EVERY_S = 30
 WARM_UP, DECAY_FROM = 0.02, 0.4  # Shares of the time box.
 MUON_RATE, ADAM_RATE, WEIGHT_DECAY = 0.012, 0.003, 0.02
+HAS_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 # The loss on a fresh batch, given the share of the time that has gone.
 Loss = Callable[[float, np.random.Generator], Tensor]
@@ -54,10 +55,11 @@ def _orthogonalise(matrix: Tensor) -> Tensor:
     """Newton-Schulz iteration, with the quintic coefficients of Jordan et al. (2024)."""
     tall = matrix.shape[0] > matrix.shape[1]
     x = (matrix.T if tall else matrix) / (matrix.norm() + 1e-9)
+    x = x.contiguous().to(torch.bfloat16 if HAS_BFLOAT16 else x.dtype)
     for _ in range(5):
         gram = x @ x.T
-        x = 3.4445 * x + (-4.775 * gram + 2.0315 * gram @ gram) @ x
-    return x.T.contiguous() if tall else x
+        x = torch.addmm(x, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), x, beta=3.4445)
+    return (x.T if tall else x).contiguous().float()
 
 
 def fit(network: nn.Module, prepare: Callable[[], Loss], seconds: float, checkpoint: Path) -> None:

@@ -1,19 +1,15 @@
 """The paper network: reads a strip, and says how the pen moved at points on its ink."""
 
-import io
-import warnings
 from pathlib import Path
 
 import numpy as np
-import onnx
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from inkpad.scan import strips
 from inkpad.scan.strips import CLASSES, COLUMN_STEP, FRAME, ROWS, X_HEIGHT
-from inkpad.storage.files import save_file
-from inkpad.training.exporting import OPSET, halve_weights
+from inkpad.training.exporting import save_graph
 from inkpad.training.harvest import Harvest
 from inkpad.training.loop import Loss, fit
 from inkpad.training.paper_strips import Painter
@@ -24,7 +20,7 @@ GUIDES = 2  # For each frame: x-heights by which the line lies below the middle 
 ANSWER_WEIGHTS = (1.0, 1.5, 1.5, 2.0, 2.0, 2.0, 0.7)
 
 
-def _layer(inputs: int, outputs: int, size: int, stride: int | tuple[int, int]) -> nn.Module:
+def layer(inputs: int, outputs: int, size: int, stride: int | tuple[int, int]) -> nn.Module:
     convolution = nn.Conv2d(inputs, outputs, size, stride, (size - 1) // 2, bias=False)
     return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
 
@@ -32,12 +28,12 @@ def _layer(inputs: int, outputs: int, size: int, stride: int | tuple[int, int]) 
 class PaperReader(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.first = _layer(1, 16, 6, 2)
-        self.hidden_fine = _layer(16, FINE_WIDTH, 3, 1)
+        self.first = layer(1, 16, 6, 2)
+        self.hidden_fine = layer(16, FINE_WIDTH, 3, 1)
         self.hidden_coarse = nn.Sequential(
-            _layer(FINE_WIDTH, COARSE_WIDTH, 3, 2), _layer(COARSE_WIDTH, COARSE_WIDTH, 3, 1)
+            layer(FINE_WIDTH, COARSE_WIDTH, 3, 2), layer(COARSE_WIDTH, COARSE_WIDTH, 3, 1)
         )
-        self.hidden_columns = _layer(COARSE_WIDTH, 80, 3, (2, 1))
+        self.hidden_columns = layer(COARSE_WIDTH, 80, 3, (2, 1))
         self.hidden_line = nn.Conv1d(80 * ROWS // 8, LINE_WIDTH, 1)
         self.hidden_context = nn.ModuleList(
             nn.Sequential(nn.BatchNorm1d(LINE_WIDTH), nn.ReLU(), nn.Conv1d(LINE_WIDTH, LINE_WIDTH, 3, 1, step, step))
@@ -100,20 +96,6 @@ def _answer_loss(said: Tensor, answers: Tensor, known: Tensor) -> Tensor:
 
 
 def export_paper_reader(network: PaperReader, folder: Path) -> None:
-    stream = io.BytesIO()
-    with warnings.catch_warnings(action="ignore"):
-        torch.onnx.export(
-            network.eval(),
-            (torch.zeros(1, ROWS, 16 * COLUMN_STEP), torch.zeros(1, 7, 4)),
-            stream,  # type: ignore[arg-type]
-            input_names=["strip", "queries"],
-            output_names=["scores", "guides", "answers"],
-            dynamic_axes={"strip": {2: "columns"}, "queries": {1: "points"}},
-            opset_version=OPSET,
-            dynamo=False,
-        )
-    save_file(
-        folder / "paper.onnx",
-        halve_weights(onnx.load_from_string(stream.getvalue())).SerializeToString(),
-        overwrite=True,
-    )
+    inputs = {"strip": torch.zeros(1, ROWS, 16 * COLUMN_STEP), "queries": torch.zeros(1, 7, 4)}
+    axes = {"strip": {2: "columns"}, "queries": {1: "points"}}
+    save_graph(folder / "paper.onnx", (network, inputs, ["scores", "guides", "answers"]), axes)

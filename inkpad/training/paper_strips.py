@@ -18,6 +18,7 @@ from inkpad.text import alphabet
 from inkpad.training.harvest import Harvest
 
 COLUMNS = 384
+FRAME_MIDDLES = (np.arange(COLUMNS // FRAME) + 0.5) * FRAME
 QUERIES, FOREIGN_QUERIES = 288, 48  # Points asked about on each strip's own line, and on its neighbours.
 SAME_PATH, NEAR_END = 0.11, 0.2  # x-heights within which two passes of the pen look like one; and a point is an end.
 SCRAWL_SHARE, PRINT_SHARE, UPSIDE_DOWN_SHARE = 0.03, 0.04, 0.04
@@ -66,7 +67,7 @@ class Typesetter:
     def line(self, random: np.random.Generator) -> Line:
         size = X_HEIGHT * np.exp(random.uniform(-0.7, 0.7) if random.random() < 0.15 else random.normal(0, 0.12))
         width = size * np.exp(random.normal(-0.08, 0.18))
-        rows, x, word = self._set_words(COLUMNS / width, random)
+        rows, x, word = self.set_words(COLUMNS / width, random)
         x, core = self.glyphs.points[rows, :, 0] + x[:, None], self.core[rows] + x[:, None]
         y = self.glyphs.points[rows, :, 1] - 0.5
         y += (y - np.clip(y, -0.5, 0.5)) * random.uniform(-0.35, 0.35)
@@ -75,13 +76,16 @@ class Typesetter:
             wave = np.sin(across * x + up * y + phase)
             x, y = x + random.normal(0, 0.05) * wave, y + random.normal(0, 0.05) * wave
         x = (x + random.normal(0, 0.17) * y) * width
-        frames = (np.arange(COLUMNS // FRAME) + 0.5) * FRAME
-        sway = np.sin(frames / random.uniform(15, 80) + random.uniform(0, 7))
+        sway = np.sin(FRAME_MIDDLES / random.uniform(15, 80) + random.uniform(0, 7))
         middle = ROWS / 2 + size * (random.normal(0, 0.17) + random.normal(0, 0.2) * sway)
-        points = np.stack([x, np.interp(x, frames, middle) - y * size], axis=-1).astype(np.float32)
+        points = np.stack([x, np.interp(x, FRAME_MIDDLES, middle) - y * size], axis=-1).astype(np.float32)
         return Line(rows, points, word, core * width, size, middle)
 
-    def _set_words(self, length: float, random: np.random.Generator) -> tuple[Array, Array, Array]:
+    def strokes(self, points: Array, rows: Array) -> list[Array]:
+        pieces = self.glyphs.pieces[rows]
+        return [piece for glyph, count in zip(points, pieces, strict=True) for piece in glyph.reshape(count, -1, 2)]
+
+    def set_words(self, length: float, random: np.random.Generator) -> tuple[Array, Array, Array]:
         """(rows, x, word number) of letters that fill `length` x-heights."""
         words = self.words[random.choice(len(self.words), p=self.odds)]
         crowding, space = max(0, random.uniform(-0.5, 1.1)), random.uniform(0.5, 1.8)
@@ -145,9 +149,9 @@ class Painter:
             bare = (line.word >= first) & (line.word <= last)
         printed, scrawled = printed & ~bare, scrawled & ~bare
         written = ~(printed | bare)
-        strokes, foreign = self._strokes(line.points[written], line.rows[written]), [np.zeros((1, 2, 2))]
+        strokes, foreign = self.setter.strokes(line.points[written], line.rows[written]), [np.zeros((1, 2, 2))]
         if bare.any() and random.random() < 0.45:
-            strokes += _artwork(line.core[bare], line.x_height, random)
+            strokes += artwork(line.core[bare], line.x_height, random)
             scrawled, bare = scrawled | bare, bare & False
         if random.random() < DIRTY_SHARE:
             strokes += _dirt(random)
@@ -155,10 +159,10 @@ class Painter:
         for side, other in ((-1, above), (1, below)):
             if random.random() < 0.8:
                 moved = (other.points - [0, ROWS / 2]) * line.x_height / other.x_height + [0, ROWS / 2 + side * pitch]
-                strokes += self._strokes(moved, other.rows)
+                strokes += self.setter.strokes(moved, other.rows)
                 foreign.append(np.stack([moved[:, :-1:2], moved[:, 1::2]], axis=2).reshape(-1, 2, 2))
         for word in np.unique(line.word[scrawled & written]):
-            strokes.append(_crossing_out(line.core[line.word == word], line.x_height, random))
+            strokes.append(crossing_out(line.core[line.word == word], line.x_height, random))
         if random.random() < 0.15:  # An underline, or what is left of a ruling.
             ends = np.column_stack([random.uniform(0, COLUMNS, 2), random.normal(0.8, 0.15, 2) * line.x_height])
             strokes.append(ends + [0, ROWS / 2])
@@ -166,7 +170,7 @@ class Painter:
         for word in np.unique(line.word[printed]):
             self._print(fine, line, line.word == word, random)
         instead = np.select([printed, scrawled, bare], [strips.PRINT, strips.SCRAWL, strips.SPACE], -1)
-        classes = _frame_classes(line, self.glyphs.token[line.rows], instead)
+        classes = frame_classes(line, self.glyphs.token[line.rows], instead, FRAME_MIDDLES)
         guides = np.column_stack(
             [(line.middle - ROWS / 2) / X_HEIGHT, 0 * line.middle + np.log(line.x_height / X_HEIGHT)]
         )
@@ -181,10 +185,6 @@ class Painter:
             guides = guides[::-1] * [-1, 1]
         floats = (array.astype(np.float32) for array in (guides, queries, answers, known))
         return strips.shrink(fine), classes, *floats
-
-    def _strokes(self, points: Array, rows: Array) -> list[Array]:
-        pieces = self.glyphs.pieces[rows]
-        return [piece for glyph, count in zip(points, pieces, strict=True) for piece in glyph.reshape(count, -1, 2)]
 
     def _print(self, fine: Array, line: Line, letters: Array, random: np.random.Generator) -> None:
         left, right = np.clip(line.core[letters].ravel()[[0, -1]] * FINE, 0, fine.shape[1]).astype(int)
@@ -227,7 +227,7 @@ def _inside(segments: Array, random: np.random.Generator) -> Array:
     return np.hstack([start, heading * random.choice([-1, 1], (FOREIGN_QUERIES, 1))])
 
 
-def _crossing_out(cores: Array, x_height: float, random: np.random.Generator) -> Array:
+def crossing_out(cores: Array, x_height: float, random: np.random.Generator) -> Array:
     """Lines to and fro along a word, or a zigzag across it."""
     left, right = cores.min() - 0.2 * x_height, cores.max() + 0.2 * x_height
     if random.random() < 0.65:
@@ -239,7 +239,7 @@ def _crossing_out(cores: Array, x_height: float, random: np.random.Generator) ->
     return np.column_stack([x + random.normal(0, 0.2 * x_height, len(x)), ROWS / 2 + y * x_height])
 
 
-def _artwork(cores: Array, x_height: float, random: np.random.Generator) -> list[Array]:
+def artwork(cores: Array, x_height: float, random: np.random.Generator) -> list[Array]:
     """The grain of a table, or the curves and corners of a drawing."""
     low, high = (cores.min(), -0.3 * ROWS), (max(cores.max(), cores.min()), 1.3 * ROWS)
     width = (high[0] - low[0]) / x_height
@@ -274,7 +274,7 @@ def _draw(strokes: list[Array], x_height: float, random: np.random.Generator) ->
     return cv2.dilate(fine, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (wide, high)))
 
 
-def _frame_classes(line: Line, tokens: Array, instead: Array) -> Array:
+def frame_classes(line: Line, tokens: Array, instead: Array, frames: Array) -> Array:
     """Letters of a word share the frames between them. `instead` is the class that replaces a letter, or -1."""
     (left, right), middle = line.core.T, np.maximum.accumulate(line.core.mean(1))
     between = np.clip((right[:-1] + left[1:]) / 2, middle[:-1] + FRAME, middle[1:] - FRAME)
@@ -284,4 +284,4 @@ def _frame_classes(line: Line, tokens: Array, instead: Array) -> Array:
     edges = np.maximum.accumulate(np.column_stack([begins, middle, ends]).ravel())
     halves = np.where(instead[:, None] < 0, 2 * tokens[:, None] + np.arange(2), instead[:, None])
     classes = np.append(strips.SPACE, np.column_stack([halves, np.full(len(tokens), strips.SPACE)]))
-    return classes[np.searchsorted(edges, (np.arange(COLUMNS // FRAME) + 0.5) * FRAME)]
+    return classes[np.searchsorted(edges, frames)]

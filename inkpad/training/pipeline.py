@@ -33,18 +33,16 @@ T = TypeVar("T", bound=Table)
 
 def train(corpus: PathLike, output: PathLike, minutes: float, threads: int = 1) -> None:
     """Train on `corpus` and write the models into the folder `output`, with the work so far in `output`/work."""
-    if not 0 < minutes < 1e6:
-        raise SettingError("the training time must be above 0 minutes")
     torch.set_num_threads(threads)
     torch.manual_seed(0)
     records, folder, seconds = read_corpus(Path(corpus)), Path(output), 60 * minutes
-    work = _claim(folder, records, minutes)
+    work = claim(folder, records, minutes)
     aligner = train_aligner(records, ALIGNER_SHARE * seconds, work / "aligner.npz")
-    glyphs = _kept(Harvest, work / "glyphs.npz", lambda: _harvest(records, aligner, work / "zones.npz"))
+    glyphs = kept(Harvest, work / "glyphs.npz", lambda: _harvest(records, aligner, work / "zones.npz"))
     reader = train_reader(glyphs, READER_SHARE * seconds, work / "reader.npz")
     legibility = reader.legibility(glyphs)
-    allographs = _kept(Allographs, work / "allographs.npz", lambda: find_allographs(glyphs, legibility, reader))
-    pairs = _kept(Pairs, work / "pairs.npz", lambda: find_pairs(glyphs, allographs))
+    allographs = kept(Allographs, work / "allographs.npz", lambda: find_allographs(glyphs, legibility, reader))
+    pairs = kept(Pairs, work / "pairs.npz", lambda: find_pairs(glyphs, allographs))
     writer = train_writer(Lessons(glyphs, legibility, allographs, pairs), WRITER_SHARE * seconds, work / "writer.npz")
     export_networks(aligner, reader, writer, folder)
     export_steadier(train_steadier(records, STEADIER_SHARE * seconds, work / "steadier.npz"), folder)
@@ -56,8 +54,10 @@ def train(corpus: PathLike, output: PathLike, minutes: float, threads: int = 1) 
         )
 
 
-def _claim(folder: Path, records: list[Record], minutes: float) -> Path:
+def claim(folder: Path, records: list[Record], minutes: float) -> Path:
     """The work folder, once it is sure that going on there mixes no two runs and replaces no other models."""
+    if not 0 < minutes < 1e6:
+        raise SettingError("the training time must be above 0 minutes")
     digest = hashlib.sha256(repr([(record.writer, record.sample.text) for record in records]).encode()).hexdigest()
     work, stamp = folder / "work", f"{minutes:g} minutes on corpus {digest[:12]}"
     with reporting(f"use {folder}"):
@@ -72,7 +72,7 @@ def _claim(folder: Path, records: list[Record], minutes: float) -> Path:
     return work
 
 
-def _kept(kind: type[T], path: Path, make: Callable[[], T]) -> T:
+def kept(kind: type[T], path: Path, make: Callable[[], T]) -> T:
     if not path.exists():
         save_arrays(path, vars(make()))
     with np.load(path) as saved:

@@ -296,8 +296,8 @@ def test_an_unknown_back_end_is_named(monkeypatch):
         ink()
 
 
-@pytest.mark.parametrize("model", sorted(path.name for path in shipped_folder().glob("*.onnx")))
-def test_a_change_to_any_model_changes_the_fingerprint(tmp_path, model):
+@pytest.mark.parametrize("model", sorted({path.name for path in shipped_folder().glob("*.onnx")} - {"lines.onnx"}))
+def test_a_change_to_any_model_that_makes_styles_changes_the_fingerprint(tmp_path, model):
     folder = shutil.copytree(shipped_folder(), tmp_path / "models", ignore=shutil.ignore_patterns("hands"))
     assert Models(folder).fingerprint == current_models().fingerprint
     (folder / model).write_bytes((folder / model).read_bytes() + b" ")

@@ -1,0 +1,49 @@
+"""Shows a page's lines to the line reader, in grey and at the letter width that it was trained on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from inkpad.ink.ink import Array
+from inkpad.runtime.models import Models
+from inkpad.scan import strips
+from inkpad.scan.lettering import STRUCK, plain_reading
+from inkpad.scan.levelling import Levelled
+from inkpad.scan.strips import COLUMN_STEP, FRAME, PITCH, ROWS, SPACE, STRETCHES
+from inkpad.scan.tracks import Track
+
+TRIAL_LINES = 3  # So many of the longest lines are read first, to find how wide the letters are.
+
+
+@dataclass(frozen=True, eq=False)
+class Seen:
+    """What the line reader makes of a line."""
+
+    labels: Array  # (steps, LABELS) log probabilities
+    features: Array  # (steps, width) from which those come
+    scores: Array  # (frames, CLASSES) log probabilities, at the track's own frames
+
+
+def see_lines(tracks: Sequence[Track], page: Levelled, models: Models) -> list[Seen]:
+    longest = sorted(tracks, key=lambda track: -track.columns)[:TRIAL_LINES]
+    stretch = _stretch([see_line(track, 1.0, page, models) for track in longest])
+    return [see_line(track, stretch, page, models) for track in tracks]
+
+
+def see_line(track: Track, stretch: float, page: Levelled, models: Models) -> Seen:
+    """The writing is shown `stretch` times as wide as it is."""
+    columns = COLUMN_STEP * int(np.ceil(track.columns * stretch / COLUMN_STEP))
+    x = track.left + (np.arange(2 * columns) + 0.5) / 2 * track.pixel / stretch
+    below = (np.arange(2 * ROWS)[:, None] + 0.5 - ROWS) / 2 * track.pixel
+    across, down = x - track.slant * below, np.interp(x, track.x, track.y) + below
+    strip = strips.grey_strip(page.darkness, page.level, across, down).astype(np.float32) / strips.INK
+    labels, scores, features = (output[0] for output in models.run("lines", strip=strip[None]))
+    return Seen(labels, features, strips.unstretched(scores, stretch, track.columns // FRAME))
+
+
+def _stretch(lines: Sequence[Seen]) -> float:
+    """How much wider the writing must be for its letters to be of the usual width."""
+    width = FRAME * sum(np.exp(line.scores[:, :SPACE]).sum() for line in lines)
+    letters = sum(character not in (" ", STRUCK) for line in lines for character in plain_reading(line.labels))
+    return float(np.clip(PITCH * (letters + 1) / (width + PITCH), *STRETCHES))

@@ -1,0 +1,66 @@
+"""Reads a page's lines with no transcript: their words, where each letter lies, and how sure each word is."""
+
+import weakref
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from inkpad.ink.ink import Array
+from inkpad.runtime.models import Models
+from inkpad.scan.decoding import Choice, decode
+from inkpad.scan.language import LanguageModel, likeliest_language
+from inkpad.scan.lettering import STRUCK, plain_reading
+from inkpad.scan.line_reader import Seen, see_lines
+from inkpad.scan.matching import FoundWord, match_words
+from inkpad.scan.page import ScannedPage
+from inkpad.scan.rereading import letter_steps
+from inkpad.scan.strips import PRINT, SPACE
+
+PRINTED = 0.5  # Of a word's inked frames.
+
+
+@dataclass(frozen=True, eq=False)
+class ReadWord(FoundWord):
+    sureness: float  # The probability that its letters and digits are all right, with their case and accents.
+    printed: bool
+    others: tuple[str, ...]  # The next likeliest readings.
+    features: Array  # (characters, width) how each looks to the line reader
+
+
+# A page is looked at once, however often it is then decoded or matched.
+_seen: weakref.WeakKeyDictionary[ScannedPage, list[Seen]] = weakref.WeakKeyDictionary()
+
+
+def read_words(page: ScannedPage, models: Models, known: Iterable[str] = ()) -> list[list[ReadWord]]:
+    """The words on each of the page's lines, less any that are crossed out. `known` words are favoured."""
+    lines = _look(page, models)
+    language = LanguageModel(likeliest_language(" ".join(plain_reading(line.labels) for line in lines)), known)
+    read: list[list[ReadWord]] = []
+    for line in lines:
+        read.append(_placed(decode(line.labels, language), line, sum(map(len, read))))
+    return read
+
+
+def letter_scores(page: ScannedPage, models: Models) -> list[Array]:
+    """(frames, CLASSES) log probabilities for each of the page's lines, to match a transcript against."""
+    return [line.scores for line in _look(page, models)]
+
+
+def _look(page: ScannedPage, models: Models) -> list[Seen]:
+    if page not in _seen:
+        _seen[page] = see_lines([line.reading.track for line in page.lines], page.levelled, models)
+    return _seen[page]
+
+
+def _placed(choices: Sequence[Choice], line: Seen, first_place: int) -> list[ReadWord]:
+    steps = letter_steps(line.labels, " ".join(choice.text for choice in choices))
+    features = np.split(line.features[steps], np.cumsum([len(choice.text) + 1 for choice in choices], dtype=int))
+    standing = [(choice, own) for choice, own in zip(choices, features, strict=False) if STRUCK not in choice.text]
+    placed: list[ReadWord] = []
+    for word in match_words([line.scores], [choice.text for choice, _ in standing], vouched=True)[0]:
+        (choice, own), frames = standing[word.place], np.exp(line.scores[word.spans[0, 0] : word.spans[-1, 1]])
+        printed = bool(frames[:, PRINT].sum() > PRINTED * (1 - frames[:, SPACE]).sum())
+        found = (word.text, first_place + len(placed), word.spans, word.confidence)
+        placed.append(ReadWord(*found, choice.sureness, printed, choice.others, own[: len(word.text)]))
+    return placed
