@@ -73,7 +73,8 @@ class Doubter:
             return "it has fewer cells than the other rows, so some may be in the wrong column"
         odd = [key for key in self.used if TOWN.fullmatch(key) and _A_STREET.fullmatch(row.cell(key))]
         # A house may have a name, and a town a number, but seldom both: then the number has moved.
-        gained = [key for key in self.used if _has_digit(row.cell(key)) and self._is_rare(key, _has_digit)]
+        written = filter(is_personal, self.used)
+        gained = [key for key in written if _has_digit(row.cell(key)) and self._is_rare(key, _has_digit)]
         addressing = filter(_is_address, self.titles)
         if lost := [key for key in addressing if _no_digit(row.cell(key)) and self._is_rare(key, _no_digit)]:
             odd += gained + [key for key in lost if key in self.used and POSTCODE.fullmatch(key)]
@@ -110,7 +111,7 @@ class Doubter:
 
 def is_personal(key: str) -> bool:
     """Whether a column helps to say who a guest is."""
-    return bool(NAME.fullmatch(key)) or _is_address(key) or "mail" in key
+    return bool(NAME.fullmatch(key)) or _is_address(key)
 
 
 def _is_address(key: str) -> bool:

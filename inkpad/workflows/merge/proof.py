@@ -80,7 +80,7 @@ def _left_out(plan: Plan, rows: Sequence[TableRow], why: str) -> Iterator[Findin
 
 def _repeats(plan: Plan, table: Table) -> Iterator[Finding]:
     """Two guests may share a first name, so the columns that are not written count too."""
-    keys = [key for key in map(column_key, table.columns) if key in plan.columns or is_personal(key)]
+    keys = [key for key in map(column_key, table.columns) if key in plan.columns or is_personal(key) or "mail" in key]
     first: dict[tuple[str, ...], int] = {}
     for row in table.rows if keys else ():
         if (earlier := first.setdefault(tuple(column_key(row.cell(key)) for key in keys), row.number)) != row.number:
