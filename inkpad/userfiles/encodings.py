@@ -29,7 +29,8 @@ CODE_PAGES = {  # The commoner first.
     "koi8-r": "KOI8 Cyrillic",
     "cp866": "DOS, Cyrillic",
 }
-COMMON_PAGES = 5  # More would find a likelier name for some that are right.
+# The code page that a file is often opened in, and those that it was then really in. More would query right names.
+MISTAKES = {WESTERN: ("cp1250", "cp1254", "mac-roman", "cp1257"), "cp1250": (WESTERN,)}
 MOST_READINGS, SHOWN_WORDS, LONGEST_SHOWN = 6, 4, 30
 # The code pages agree on these, or give a sign or a misplaced capital, so such a word need not be in the list.
 _AGREED = re.compile("[A-Za-zÉÜ][A-Za-zéóöüß]*")
@@ -62,11 +63,11 @@ def garbled(text: str) -> tuple[str, str] | None:
     for word in re.findall(r"(?:[A-Za-z]|[^\0-\x7f])+", "" if text.isascii() else text):
         if word.isascii() or letters_of(word) == "" or _AGREED.fullmatch(letters_of(word) or "?") or is_known(word):
             continue
-        for mistaken in (WESTERN, "cp1250"):
+        for mistaken, pages in MISTAKES.items():
             with suppress(UnicodeEncodeError):
                 if _is_utf8(stored := word.encode(mistaken)):
                     return word, stored.decode()
-                if len(word) > 2 and (meant := _known_readings(stored, list(CODE_PAGES)[:COMMON_PAGES])):
+                if len(word) > 2 and (meant := _known_readings(stored, pages)):
                     return word, meant[0]
         if _MOJIBAKE.search(word):
             return word, ""

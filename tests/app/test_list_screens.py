@@ -1,6 +1,8 @@
+import zipfile
 from pathlib import Path
 
 import openpyxl
+import pygame
 import pytest
 from pypdf import PdfReader
 
@@ -79,3 +81,63 @@ def test_the_contact_sheet_leads_to_a_card_and_can_be_saved(drive):
     driver.click("Save a contact sheet", "Save here", "Row 4")
     assert driver.app.screen.entry.row == 4
     assert "Row 4: Maximilian" in PdfReader(next(Path().glob("Proof*.pdf"))).pages[0].extract_text()
+
+
+def paste(driver, text):
+    pygame.scrap.put_text(text)
+    driver.key("v", mod=pygame.KMOD_CTRL)
+
+
+def test_pasted_words_stay_in_the_editor_and_the_strange_character_is_explained(drive):
+    driver = drive()
+    driver.click("Write a letter")
+    paste(driver, "Thanks for coming 😊 🦊\u202c!")
+    editor = driver.app.screen.editor
+    assert (editor.text, editor.unwritable) == ("Thanks for coming 😊 🦊!", "🦊") and driver.overlaps() == []
+    driver.click("Print")
+    assert driver.screen == "EditorScreen" and "FOX FACE" in driver.notice
+    driver.click("Back", "My writing")
+    driver.click(next(key for key in driver.keys if "Thanks" in key))
+    editor = driver.app.screen.editor
+    driver.click("Leave it out")
+    assert editor.document().sheets[0].lines[0].text == "Thanks for coming 😊!"
+    driver.click("Undo")
+    assert editor.unwritable == "🦊"
+
+
+def test_a_pasted_character_can_be_taught_on_the_spot(drive, mine):
+    driver = drive()
+    driver.click("Write a letter")
+    paste(driver, "Hello 🦊")
+    editor = driver.app.screen.editor
+    driver.click("Teach it")
+    driver.write("&")
+    driver.click("Keep this one", "Done")
+    assert editor.document().sheets[0].lines[0].text == "Hello 🦊"
+
+
+def test_a_cards_preview_keeps_the_words_round_a_strange_character(drive):
+    driver = drive()
+    driver.click("Write a card", "note-card")
+    paste(driver, "Thanks for coming 🦊")
+    screen = driver.app.screen
+    assert [line.text for line in screen.cards[False].blocks["message"][0].lines] == ["Thanks for coming"]
+    driver.click("Save")
+    assert "FOX FACE" in driver.notice and driver.overlaps() == []
+    driver.click("Leave it out", "Save")
+    assert driver.screen == "Question" and screen.texts["message"] == "Thanks for coming"
+
+
+def test_a_dropped_file_is_known_by_its_content(drive):
+    driver = drive()
+    Path("letter.jpg").write_text(r"{\rtf1\ansi Dear Zo\'eb}")
+    driver.drop(Path("letter.jpg").absolute())
+    assert driver.app.screen.editor.text == "Dear Zoë"
+    Path("more.txt").write_bytes(" and Michał".encode("cp1250"))
+    driver.drop(Path("more.txt").absolute())
+    driver.click("Michał")
+    assert driver.app.screen.editor.text == "Dear Zoë and Michał"
+    with zipfile.ZipFile("list.csv", "w") as archive:
+        archive.writestr("Index/Document.iwa", "")
+    driver.drop(Path("list.csv").absolute())
+    assert "Numbers" in driver.notice and "Export To" in driver.notice

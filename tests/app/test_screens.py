@@ -141,7 +141,8 @@ def test_editing_keys_clicks_and_an_input_method(drive):
     driver.key("backspace")
     driver.post(pygame.TEXTINPUT, text="ế")
     driver.type("漢")
-    assert (editor.text, "U+6F22" in driver.notice) == ("twoếone ", True)
+    driver.click("Leave it out")
+    assert editor.text == "twoếone "
     driver.key("end")
     caret = driver.app.ui.caret.centre
     driver.drag([(driver.target("Page").box.x + 5, caret[1]), caret])

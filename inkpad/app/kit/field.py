@@ -3,11 +3,13 @@
 from collections.abc import Callable
 
 from inkpad.app.kit.box import Box
+from inkpad.app.kit.signs import show_sign
 from inkpad.app.kit.theme import BODY, RADIUS
 from inkpad.app.kit.ui import PADDING, Ui
 from inkpad.text.buffer import TextBuffer
 
 LINE_HEIGHT = 1.35
+ROOM_FOR_SIGN = "\u2003"  # An em space.
 
 
 def field(
@@ -20,15 +22,19 @@ def field(
     hint: str = "",
     size: float = BODY,
     hidden: bool = False,
+    marked: str = "",
 ) -> None:
-    """`choose` makes it the screen's `typing`: pass `screen.type_in`. It scrolls to keep the caret in view."""
+    """`choose` makes it the screen's `typing`: pass `screen.type_in`. It scrolls to keep the caret in view.
+
+    `marked` characters stand out.
+    """
     theme, active = ui.theme, ui.typing is buffer
     ui.panel(box)
     if active:
         ui.fill(box, theme.accent, RADIUS, 2)
     pitch = size * LINE_HEIGHT
     inner = box.inset(PADDING, 8) if buffer.lines else box.inset(PADDING, 0).middle(box.width, pitch)
-    text = "•" * len(buffer.text) if hidden else buffer.text
+    text = "•" * len(buffer.text) if hidden else buffer.text.translate(dict.fromkeys(map(ord, marked), ROOM_FOR_SIGN))
     spans = ui.cached(("lines", text, inner.width, size), lambda: _lines(ui, text, inner.width, size, buffer.lines))
     row = max(index for index, (start, _) in enumerate(spans) if start <= buffer.caret)
     caret_x = ui.text_width(text[spans[row][0] : buffer.caret], size)
@@ -44,6 +50,9 @@ def field(
                 x, width = ui.text_width(text[start:low], size), ui.text_width(text[low:high], size)
                 ui.fill(Box(left + x, y, width, pitch), theme.tint)
             ui.text(Box(left, y, ui.text_width(text[start:stop], size) + size, pitch), text[start:stop], size)
+            for at in (at for at in range(start, stop) if marked and buffer.text[at] in marked):
+                x, width = left + ui.text_width(text[start:at], size), ui.text_width(ROOM_FOR_SIGN, size)
+                show_sign(ui, Box(x, y, width, pitch), buffer.text[at])
         if active:
             ui.caret = Box(left + caret_x, inner.y + (row - first) * pitch + 2, 2, pitch - 4)
             ui.fill(ui.caret, theme.accent)

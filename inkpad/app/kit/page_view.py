@@ -11,6 +11,7 @@ import numpy as np
 
 from inkpad.app.kit.box import Box
 from inkpad.app.kit.handwriting import Sprite, clipping_sprite, ink_sprite, put
+from inkpad.app.kit.signs import show_sign
 from inkpad.app.kit.ui import Ui
 from inkpad.ink.word import Word
 from inkpad.page.phrases import Phrase
@@ -66,7 +67,8 @@ class PageView:
     def scroll(self, views: float) -> None:
         self.top_mm += views * self._view_mm
 
-    def draw(self, ui: Ui, box: Box, *, editable: bool = True) -> None:
+    def draw(self, ui: Ui, box: Box, *, editable: bool = True, marked: str = "") -> None:
+        """`marked` characters are shown as typed, over their ink."""
         editor, manuscript = self.editor, self.editor.manuscript
         (width, height), size = manuscript.paper_mm, manuscript.page.size_mm
         whole = box.height / (height + SHEET_GAP_MM)
@@ -89,6 +91,8 @@ class PageView:
                 self._draw_selection(ui, index)
             self._reshape_until = time.monotonic() + RESHAPING_S
             self._shapes = {shape.word: shape for index in rows for shape in self._draw_row(ui, index)}
+            for index in rows if marked else ():
+                self._mark(ui, index, marked)
             if not editable:
                 return
             x, index = editor.carets.x_of(editor.caret), manuscript.row_at(editor.caret)
@@ -154,6 +158,14 @@ class PageView:
         if start < stop and stop > 0 and start < len(editor.manuscript.rows[index].text):
             stops = editor.carets.stops(index)
             ui.fill(self._strip(index, stops[max(start, 0)], stops[min(stop, len(stops) - 1)]), ui.theme.selection)
+
+    def _mark(self, ui: Ui, index: int, characters: str) -> None:
+        text = self.editor.manuscript.rows[index].text
+        if places := [at for at, own in enumerate(text) if own in characters]:
+            stops = self.editor.carets.stops(index)
+            for at in places:
+                box = self._strip(index, stops[at], stops[at + 1])
+                show_sign(ui, box.inset(min(-2, box.width / 2 - box.height * 0.3), 0), text[at])
 
     def _draw_row(self, ui: Ui, index: int) -> list[_Shape]:
         manuscript, scale = self.editor.manuscript, self._scale

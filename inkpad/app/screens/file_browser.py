@@ -40,7 +40,7 @@ class Browser(Screen):
     def __init__(self, app: App, title: str, chosen: Callable[[Path], object], suffixes: Collection[str] = ()) -> None:
         super().__init__(app)
         self.title, self.chosen, self.suffixes = title, chosen, suffixes
-        self.place_pages, self.places = Pages(), places()
+        self.place_pages, self.places, self.every_file = Pages(), places(), False
         self._open(app.last_folder or next(iter(self.places.values()), Path.cwd()))
 
     def build(self, ui: Ui, area: Box) -> None:
@@ -50,6 +50,8 @@ class Browser(Screen):
         top = area.cut_top()
         if not self.suffixes:
             ui.button(top.cut_right(190), "Save here", bind(self._choose, self.folder), "primary")
+        else:
+            ui.button(top.cut_right(190), "Show all files", self._show_all, "chosen" if self.every_file else "plain")
         ui.button(top.cut_left(110), "Up", bind(self._open, self.folder.parent), icon="up")
         ui.label(top, " / ".join(self.folder.parts[-3:]), SMALL, quiet=True)
         if not self.entries:
@@ -67,9 +69,17 @@ class Browser(Screen):
             folder = Path.home()
         with files.reporting(f"open {folder}"), os.scandir(folder) as found:
             shown = [(not os.path.isdir(entry), Path(entry)) for entry in found if not entry.name.startswith(".")]
-        fitting = [(is_file, path) for is_file, path in shown if not is_file or path.suffix.lower() in self.suffixes]
+        fitting = [(is_file, path) for is_file, path in shown if not is_file or self._fits(path)]
         self.entries = sorted(fitting, key=lambda entry: (entry[0], entry[1].name.casefold()))
         self.folder, self.pages = folder, Pages()
+
+    def _fits(self, path: Path) -> bool:
+        """A file is read by its content, so one whose name says nothing is offered too."""
+        return bool(self.suffixes) and (self.every_file or path.suffix.lower() in (*self.suffixes, ""))
+
+    def _show_all(self) -> None:
+        self.every_file = not self.every_file
+        self._open(self.folder)
 
     def _choose(self, path: Path) -> None:
         self.app.last_folder = self.folder

@@ -10,6 +10,7 @@ from inkpad.app.screens.file_browser import Browser
 from inkpad.app.screens.kept import KeptScreen
 from inkpad.app.screens.recovering import BinScreen
 from inkpad.app.screens.write import editor
+from inkpad.userfiles.kinds import LIST_SUFFIXES, TEXT_SUFFIXES
 from inkpad.workflows.cards.typed_cards import saved_cards
 from inkpad.workflows.editor.drafts import SUFFIX, saved_drafts
 
@@ -21,7 +22,7 @@ class MyWritingScreen(KeptScreen):
         app, area = self.app, area.middle(1000)
         row, if_none = area.cut_bottom(), "Whatever you write is kept here by itself."
         self.show_kept(ui, area, lambda: saved_drafts() + saved_cards(), self._open, if_none)
-        browser = partial(Browser, app, "Which file?", app.open_file, [SUFFIX, *editor.TEXT_SUFFIXES])
+        browser = partial(Browser, app, "Which file?", app.open_file, [SUFFIX, *TEXT_SUFFIXES, *LIST_SUFFIXES])
         others = ("Open a file", lambda: app.show(browser())), ("Bin", lambda: app.show(BinScreen(app)))
         ui.buttons(row.middle(520), *others)
 

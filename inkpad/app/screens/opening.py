@@ -1,34 +1,42 @@
-"""What becomes of a file that is chosen, or dropped on the window."""
+"""What becomes of a file that is chosen, or dropped on the window. It is known by its content, and last by its name."""
 
 from pathlib import Path
 
-from inkpad.app.screens.cards import stationery
+from inkpad.app.screens.cards.card import CardScreen, open_card
+from inkpad.app.screens.cards.merge import open_job
+from inkpad.app.screens.cards.stationery import StationeryScreen
 from inkpad.app.screens.hands import importing
 from inkpad.app.screens.write import editor
 from inkpad.app.shell import App
 from inkpad.errors import FileError
-from inkpad.hand import store
 from inkpad.ink import reading
+from inkpad.page.templates import load_template
 from inkpad.storage import pictures
-from inkpad.userfiles import documents, tables
-from inkpad.workflows.editor import drafts
+from inkpad.userfiles import documents, kinds, tables
+from inkpad.workflows.keeping.kinds import kind_of
+
+OWN_KINDS = {"hand": importing.import_hand, "draft": editor.open_draft, "card": open_card, "job": open_job}
 
 
 def open_file(app: App, path: Path) -> None:
-    suffix = path.suffix.lower()
-    if suffix == store.SUFFIX:
-        importing.import_hand(app, path)
-    elif suffix in reading.SUFFIXES or reading.is_ink(path):
+    start = kinds.glance(path)
+    if own := kind_of(start, path):
+        OWN_KINDS[own](app, path)
+    elif reading.is_ink(path):
         importing.open_ink(app, path)
+    elif tables.is_list(path):
+        app.show(StationeryScreen(app, path))
+    elif documents.is_text(path):
+        editor.open_text(app, path)
     elif pictures.is_picture(path):
         from inkpad.app.screens.review import picture
 
         importing.open_form(app, path, lambda: picture.open_picture(app, path))
-    elif suffix == drafts.SUFFIX:
-        editor.open_draft(app, path)
-    elif documents.is_text(path) and not tables.is_list(path):
-        editor.new_letter(app).dropped(path)
-    elif suffix in stationery.SUFFIXES or tables.is_list(path):
-        stationery.open_file(app, path)
+    elif path.suffix.lower() == ".toml":
+        app.show(CardScreen(app, load_template(path)))
+    elif path.suffix.lower() in reading.SUFFIXES:
+        importing.open_ink(app, path)  # It says what is wrong with the ink.
     else:
-        raise FileError(f"inkpad cannot open {path.name}; it takes hands, drafts, texts, ink, pictures and guest lists")
+        kind = kinds.kind_of(start)
+        step = kind.step or "it takes texts, guest lists, pictures, pen ink and its own files"
+        raise FileError(f"inkpad cannot open {path.name}, which is {kind.name}; {step}")

@@ -9,6 +9,7 @@ from inkpad.page.poses import ALIGN_SHARE
 from inkpad.page.rows import blank_width
 from inkpad.page.writer import Writer
 from inkpad.workflows.editor.manuscript import Manuscript
+from inkpad.workflows.editor.unwritable import replaced, unwritable
 
 
 @dataclass(frozen=True)
@@ -58,5 +59,5 @@ class Carets:
         """How far along the word each character starts."""
         if whole:
             return np.zeros(len(text))
-        widths = self.writer.widths(text)
+        widths = self.writer.widths(replaced(text, unwritable(self.writer, text)))
         return (np.cumsum(widths) - widths) / widths.sum()

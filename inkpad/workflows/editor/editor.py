@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from inkpad.document import Document
-from inkpad.errors import TextError
+from inkpad.errors import TextError, UnwritableError
 from inkpad.hand.hand import Hand
 from inkpad.ink.word import Word
 from inkpad.page import layout
@@ -18,11 +18,12 @@ from inkpad.page.sway import Swayer
 from inkpad.page.writer import DEFAULT_NEATNESS
 from inkpad.text.buffer import TextBuffer
 from inkpad.text.emphasis import PLAIN, Emphasis, Run, merged, runs_of
-from inkpad.text.spelling import visible
+from inkpad.text.spelling import describe, visible
 from inkpad.text.tokens import Token, tokens_of, without_phrases
 from inkpad.workflows.editor.carets import Carets
 from inkpad.workflows.editor.emphases import inherited, runs_between
 from inkpad.workflows.editor.manuscript import BREAK, Item, Manuscript
+from inkpad.workflows.editor.unwritable import STAND_IN_KEY, replaced, unwritable
 
 MOST_CHARACTERS = 300_000  # Some 200 pages. All their ink stays in memory, and is saved with the draft.
 LONGEST_MARKUP = 1000  # Characters back from typed closing brackets, in which their opening is looked for.
@@ -41,6 +42,7 @@ class Editor(TextBuffer):
         self.draft, self._random = draft, random.Random(seed)
         self._column: tuple[int, float] | None = None  # A caret, and the x that moving by lines should keep to.
         self._typing_in: tuple[int, Emphasis] | None = None  # A caret, and the emphasis chosen for typing there.
+        self.keeps_unwritable = False  # Otherwise a change is refused if it has a character that cannot be written.
 
     @classmethod
     def blank(cls, hand: Hand, page: Page, neatness: float = DEFAULT_NEATNESS, seed: int | None = None) -> "Editor":
@@ -57,8 +59,21 @@ class Editor(TextBuffer):
     def carets(self) -> Carets:
         return Carets(self.manuscript, self.draft.hand.writer())
 
+    @property
+    def unwritable(self) -> str:
+        """The characters that have only a stand-in on the page."""
+        return unwritable(self.draft.hand.writer(), words) if (words := self.stood_in_for) else ""
+
+    @property
+    def stood_in_for(self) -> str:
+        """The words whose ink has a stand-in."""
+        rows = (row for row in self.manuscript.rows if not row.text.isascii())
+        return " ".join(item.token.text for row in rows for item in row.items if item.key == STAND_IN_KEY)
+
     def document(self) -> Document:
         """Exactly the ink that the editor shows."""
+        if words := self.stood_in_for:
+            raise UnwritableError(f"cannot write {describe((self.unwritable or words)[0])}")
         if not (sheets := self.manuscript.sheets()):
             raise TextError("there is nothing written yet")
         return Document(sheets, self.manuscript.page, None, self.draft.hand.dynamics)
@@ -192,11 +207,11 @@ class Editor(TextBuffer):
         first, last = max(0, manuscript.row_at(start) - 1), min(len(manuscript.rows), manuscript.row_at(stop) + 2)
         return first, last, [span for index in range(first, last) for span in manuscript.spans(index)]
 
-    @staticmethod
-    def _tokens(runs: list[Run], hand: Hand) -> list[Token]:
+    def _tokens(self, runs: list[Run], hand: Hand) -> list[Token]:
         """With a `BREAK` token for each paragraph's end, which takes the white space before it."""
         text, phrases = "".join(text for text, _ in runs), hand.placeable_phrases
-        hand.writer().check(without_phrases(text, phrases))
+        written = without_phrases(text, phrases)
+        hand.writer().check(replaced(written, unwritable(hand.writer(), written)) if self.keeps_unwritable else written)
         ends = [Token(BREAK, line[len(line.rstrip()) :], number) for number, line in enumerate(text.split(BREAK)[:-1])]
         return sorted([*tokens_of(merged(runs), phrases), *ends], key=lambda token: token.paragraph)
 
@@ -213,12 +228,16 @@ class Editor(TextBuffer):
                 index: word
                 for index, match in enumerate(matches)
                 if reuse and match is not None and known[match].token.text == wanted[index].text
-                if (word := known[match].word)
+                if (word := known[match].word) and known[match].key != STAND_IN_KEY
             }
             words |= {i: hand.placeable_phrases[token.phrase] for i, token in enumerate(wanted) if token.phrase}
             if new := [index for index in range(len(wanted)) if index not in words]:
-                texts, own_keys = [wanted[index].text for index in new], np.array(keys, np.uint64)[new]
-                words |= zip(new, writer.write(texts, own_keys), strict=True)
+                lacking = unwritable(writer, "".join(wanted[index].text for index in new))
+                texts = [replaced(wanted[index].text, lacking) for index in new]
+                for index, text in zip(new, texts, strict=True):
+                    own = self._random.getrandbits(64) if keys[index] == STAND_IN_KEY else keys[index]
+                    keys[index] = own if text == wanted[index].text else STAND_IN_KEY
+                words |= zip(new, writer.write(texts, np.array(keys, np.uint64)[new]), strict=True)
             return [words[index] for index in range(len(wanted))]
 
         room = draft.manuscript.frame.room

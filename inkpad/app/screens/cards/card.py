@@ -8,12 +8,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from inkpad.app.advice import explain
 from inkpad.app.kit.box import Box
 from inkpad.app.kit.theme import CONTROL, MARGIN, SMALL
 from inkpad.app.kit.ui import Action, Pages, Ui, bind
 from inkpad.app.screens.autosaving import Autosaving
-from inkpad.app.screens.cards.card_view import BoxesScreen, show_box
+from inkpad.app.screens.cards.card_view import BoxesScreen, show_box, tried
 from inkpad.app.screens.cards.guest_list import GuestList
 from inkpad.app.screens.dialogs import Question
 from inkpad.app.screens.file_browser import Browser, save_somewhere
@@ -25,7 +24,7 @@ from inkpad.app.screens.readings import read_text_then
 from inkpad.app.screens.write.look import COLOURS, NEATNESS
 from inkpad.app.screens.write.marking import mark_text, spacing_row
 from inkpad.app.shell import App, Screen
-from inkpad.errors import HandError, InkpadError
+from inkpad.errors import HandError
 from inkpad.hand.hand import Hand
 from inkpad.page.paper_policy import on_plain_paper, usual_paper
 from inkpad.page.pens import PENS
@@ -98,6 +97,7 @@ class CardScreen(BoxesScreen, Autosaving[TypedCard]):
 
     def build(self, ui: Ui, area: Box) -> None:
         self.keep(ui, area)
+        self.explain_unwritable(ui, area, self.hand, self._taught)
         left = area.cut_left(area.width * 0.42, MARGIN)
         if self.table and area.height > ROOM_FOR_ROWS:
             rows, shown = self.table.rows, f"{self.row + 1} of {len(self.table.rows)}"
@@ -111,7 +111,7 @@ class CardScreen(BoxesScreen, Autosaving[TypedCard]):
 
     def preview(self, ui: Ui, area: Box) -> None:
         outside = self.box not in [box.name for box in self.template.boxes]
-        show_box(ui, area, self._card(outside), self.box, self.written[self.box][2])
+        show_box(ui, area, self._card(outside), self.box, self.unless_explained(self.written[self.box][2]))
 
     def _card(self, outside: bool) -> Card:
         """Only a box that has changed is written again. One that cannot be keeps its last good ink."""
@@ -121,11 +121,9 @@ class CardScreen(BoxesScreen, Autosaving[TypedCard]):
             self.cards[outside] = Card(template, {}, any_seed(self.wording.seed), self.scribe.hand.dynamics)
         for name, text in self.texts.items():
             if (name not in own) == outside and self.written.get(name, ())[:2] != (text, self.row):
-                try:
-                    self.cards[outside] = self.scribe.rewrite(self.cards[outside], name, self._for_row(name, text))
-                    self.written[name] = text, self.row, ""
-                except InkpadError as error:
-                    self.written[name] = text, self.row, explain(error)
+                words = partial(self._for_row, name, text)
+                self.cards[outside], problem = tried(self.scribe, self.cards[outside], name, words)
+                self.written[name] = text, self.row, problem
         return self.cards[outside]
 
     def dropped(self, path: Path) -> bool:
@@ -173,6 +171,10 @@ class CardScreen(BoxesScreen, Autosaving[TypedCard]):
         self.hand = self.app.hand  # It may have a new phrase.
         self.restyle()
         self.buffers[self.box].insert(mention(phrase))
+
+    def _taught(self, hand: Hand) -> None:
+        self.hand = hand
+        self.restyle()
 
     def _clear(self) -> None:
         def clear() -> None:

@@ -8,7 +8,7 @@ from inkpad.app.advice import explain
 from inkpad.app.kit.box import Box
 from inkpad.app.kit.theme import GAP, MARGIN, SMALL
 from inkpad.app.kit.ui import Action, Pages, Ui, bind
-from inkpad.app.screens.cards.card_view import BoxesScreen, show_box, show_card
+from inkpad.app.screens.cards.card_view import BoxesScreen, show_box, show_card, tried
 from inkpad.app.screens.dialogs import Question, confirm
 from inkpad.app.screens.file_browser import save_somewhere
 from inkpad.app.screens.hands.capture import ON_PAPER
@@ -137,9 +137,10 @@ class MendScreen(BoxesScreen):
         self.fill_buffers(self.before)
 
     def build(self, ui: Ui, area: Box) -> None:
+        self.explain_unwritable(ui, area, self.scribe.hand)
         self.type_boxes(ui, area.cut_left(area.width * 0.42, MARGIN))
         card, problem = ui.cached((self, self.box, self.texts[self.box]), self._tried)
-        show_box(ui, area, card, self.box, problem)
+        show_box(ui, area, card, self.box, self.unless_explained(problem))
 
     def leave(self) -> None:
         try:
@@ -153,10 +154,7 @@ class MendScreen(BoxesScreen):
 
     def _tried(self) -> tuple[Card, str]:
         card, text = self.cards[self.box], self.texts[self.box]
-        try:
-            return card if text == self.before[self.box] else self.scribe.rewrite(card, self.box, text), ""
-        except InkpadError as error:
-            return card, explain(error)
+        return (card, "") if text == self.before[self.box] else tried(self.scribe, card, self.box, lambda: text)
 
 
 class JobsScreen(KeptScreen):

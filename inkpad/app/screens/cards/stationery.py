@@ -7,35 +7,19 @@ from pathlib import Path
 from inkpad.app.kit.box import Box
 from inkpad.app.kit.theme import GAP, SMALL
 from inkpad.app.kit.ui import Action, Pages, Ui, bind
-from inkpad.app.screens.cards.card import CardScreen, open_card
+from inkpad.app.screens.cards.card import CardScreen
 from inkpad.app.screens.cards.card_view import show_card
-from inkpad.app.screens.cards.merge import JobsScreen, open_job
+from inkpad.app.screens.cards.merge import JobsScreen
 from inkpad.app.screens.hands.capture import ON_PAPER
 from inkpad.app.screens.write import editor
 from inkpad.app.shell import App, Screen
 from inkpad.errors import InkpadError
 from inkpad.page.templates import load_template, template_files
-from inkpad.userfiles.kinds import LIST_SUFFIXES
-from inkpad.workflows.cards import typed_cards
 from inkpad.workflows.cards.scribe import Card, Scribe
-from inkpad.workflows.merge import jobs
 
-SUFFIXES = (*LIST_SUFFIXES, jobs.SUFFIX, typed_cards.SUFFIX, ".toml")
 FIRST = ("birthday", "thank-you", "card-quarter", "note-card", "postcard", "gift-tag", "place-card", "letter-ruled")
 LEAST_TILE = 200
 FRAME_BUDGET_S = 0.03  # Thumbnails arrive over several frames, so the screen opens at once.
-
-
-def open_file(app: App, path: Path) -> None:
-    """One of `SUFFIXES`."""
-    if path.suffix.lower() == jobs.SUFFIX:
-        open_job(app, path)
-    elif path.suffix.lower() == typed_cards.SUFFIX:
-        open_card(app, path)
-    elif path.suffix.lower() == ".toml":
-        app.show(CardScreen(app, load_template(path)))
-    else:
-        app.show(StationeryScreen(app, path))
 
 
 class StationeryScreen(Screen):

@@ -13,6 +13,7 @@ from inkpad.app.kit.ui import Action, Pages, Ui, bind
 from inkpad.app.screens.dialogs import confirm
 from inkpad.app.screens.file_browser import Browser
 from inkpad.app.screens.hands import importing
+from inkpad.app.screens.readings import read_text_then
 from inkpad.app.screens.review.line import LineScreen
 from inkpad.app.screens.review.overlay import overlay
 from inkpad.app.screens.review.region import RegionScreen
@@ -21,7 +22,8 @@ from inkpad.runtime.models import current_models
 from inkpad.scan.samples import MOST_TRANSCRIPT_CHARACTERS
 from inkpad.storage import pictures
 from inkpad.text.buffer import TextBuffer
-from inkpad.userfiles.documents import read_text
+from inkpad.userfiles import documents
+from inkpad.userfiles.kinds import TEXT_SUFFIXES
 from inkpad.workflows.review.pictures import Part, Review
 
 
@@ -49,8 +51,8 @@ class ReviewScreen(Screen):
         self.app.work("Reading the picture…", lambda: self.review.add_file(path, self.app.progress), done)
 
     def dropped(self, path: Path) -> bool:
-        if is_text := path.suffix.lower() == ".txt":
-            self.use_transcript(read_text(path))
+        if is_text := documents.is_text(path):
+            read_text_then(self.app, path, self.use_transcript)
         elif pictures.is_picture(path):
             self.add(path)
         return is_text or pictures.is_picture(path)
@@ -140,7 +142,7 @@ class TranscriptScreen(Screen):
 
     def tools(self) -> list[tuple[str, Action | None]]:
         return [
-            ("From a file", lambda: self.app.show(Browser(self.app, "Which text?", self.dropped, [".txt"]))),
+            ("From a file", lambda: self.app.show(Browser(self.app, "Which text?", self.dropped, TEXT_SUFFIXES))),
             ("Clear", self._clear),
             ("Done", bind(self.parent.use_transcript, self.buffer.text) if self.buffer.text.strip() else None),
         ]

@@ -15,7 +15,9 @@ from inkpad.app.screens.dialogs import Question
 from inkpad.app.screens.file_browser import save_somewhere
 from inkpad.app.screens.hands.missing import offer_missing
 from inkpad.app.screens.hands.phrases import PhrasesScreen
+from inkpad.app.screens.hands.unwritable import explain_unwritable
 from inkpad.app.screens.printing.choose_printer import print_document
+from inkpad.app.screens.readings import read_text_then
 from inkpad.app.screens.write.look import PAPERS, LookScreen, rewrite
 from inkpad.app.screens.write.marking import marking_row
 from inkpad.app.shell import App
@@ -24,11 +26,11 @@ from inkpad.page.paper_policy import usual_paper
 from inkpad.storage import files
 from inkpad.storage.autosave import Autosaver
 from inkpad.text.mentions import mention
-from inkpad.userfiles.documents import read_text
+from inkpad.userfiles.documents import is_text
+from inkpad.userfiles.tables import is_list
 from inkpad.workflows.editor import drafts
 from inkpad.workflows.editor.editor import Draft, Editor
 
-TEXT_SUFFIXES = (".txt",)
 FORMATS = {"PDF": ".pdf", "Picture": ".png", "JPEG": ".jpg", "Drawing": ".svg", "Draft": drafts.SUFFIX}
 WHEEL_SHARE = 0.12  # Of the view, for each notch.
 
@@ -39,6 +41,10 @@ def new_card(app: App) -> "EditorScreen":
 
 def new_letter(app: App) -> "EditorScreen":
     return _show(app, Editor.blank(app.hand, app.hand.page(paper=usual_paper())), drafts.new_path())
+
+
+def open_text(app: App, path: Path) -> None:
+    read_text_then(app, path, lambda text: new_letter(app).insert(text))
 
 
 def open_draft(app: App, path: Path) -> None:
@@ -63,6 +69,9 @@ class EditorScreen(Autosaving[Draft]):
         self.typing = self.editor = editor
         self.view, self.saver = PageView(editor), Autosaver(path, editor.draft, drafts.pack)
         self.editing = self.marking = False  # Further rows of tools are showing.
+        editor.keeps_unwritable = True
+        if editor.stood_in_for and not editor.unwritable:  # The hand has learned them since.
+            editor.restyle()
 
     def tools(self) -> list[tuple[str, Action | None]]:
         editor, written = self.editor, self.editor.manuscript.has_ink
@@ -92,9 +101,11 @@ class EditorScreen(Autosaving[Draft]):
             )
         if self.marking:
             marking_row(ui, area.cut_top(), editor)
+        lacking = ui.cached(("unwritable", editor.draft), lambda: editor.unwritable)
+        explain_unwritable(ui, area, self.app, editor.draft.hand, editor, lacking, lambda to: editor.restyle(hand=to))
         side = area.cut_right(CONTROL)
         gutter = area.cut_left(CONTROL)
-        self.view.draw(ui, area)
+        self.view.draw(ui, area, marked=lacking)
         offer_missing(ui, gutter, self.app, editor.draft.hand, editor.text, lambda hand: editor.restyle(hand=hand))
         if self.view.scrolls:
             up, down = side.middle(CONTROL, 200).rows(2, 36)
@@ -121,10 +132,12 @@ class EditorScreen(Autosaving[Draft]):
         self.view.scroll(lines * WHEEL_SHARE)
 
     def dropped(self, path: Path) -> bool:
-        if is_text := path.suffix.lower() in TEXT_SUFFIXES:
-            text = read_text(path)
-            rewrite(self.app, len(text), lambda: self.editor.insert(text))
-        return is_text
+        if taken := is_text(path) and not is_list(path):
+            read_text_then(self.app, path, self.insert)
+        return taken
+
+    def insert(self, text: str) -> None:
+        rewrite(self.app, len(text), lambda: self.editor.insert(text))
 
     def work(self) -> Draft:
         return self.editor.draft
