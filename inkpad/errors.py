@@ -105,6 +105,7 @@ class Finding(NamedTuple):
     label: str  # Whose row it is.
     text: str
     level: Literal["fault", "doubt", "note"]  # A fault cannot be written, a doubt may be right, a note stops nothing.
+    respelt: bool = False  # It suggests another spelling, which can be taken.
 
     def __str__(self) -> str:
         whose = f" ({self.label[:40]!r})" if self.label and self.label[:40] not in self.text else ""

@@ -12,8 +12,6 @@ from inkpad.userfiles import kinds
 from inkpad.userfiles.encodings import decode
 
 MARKDOWN_SUFFIXES = (".md", ".markdown")  # In any other text an asterisk is an asterisk.
-OTHER_PLAIN_SUFFIXES = (".toml", ".json", ".gcode", ".evemu", ".dat")
-_UNIPEN_KEYWORD = re.compile(rb"\s*\.[A-Z_]{3,}\s")
 _RTF_UNSEEN = re.compile(r"(?<!\\)\\(v|deleted|strike)1?(?![a-z\d])[^{}]*?(?=\\\1[0]|\\plain|\\par\b|[{}])")
 
 
@@ -26,11 +24,11 @@ def read_text(path: PathLike, encoding: str | None = None) -> str:
 
 
 def is_text(path: PathLike) -> bool:
-    """Whether a file that could be meant for anything is words to write. Settings and pen data are plain text too."""
-    content = kinds.glance(path)
-    if (kind := kinds.kind_of(content)) is not kinds.PLAIN:
+    """Whether a file that could be meant for anything is words to write."""
+    if (kind := kinds.kind_of(kinds.glance(path))) is not kinds.PLAIN:
         return kind.use == "text"
-    return Path(path).suffix.lower() not in OTHER_PLAIN_SUFFIXES and not _UNIPEN_KEYWORD.match(content)
+    suffix = Path(path).suffix.lower()  # Settings and pen data are plain text too, so here the name must agree.
+    return suffix in kinds.TEXT_SUFFIXES or not re.fullmatch(r"\.[a-z]\w+", suffix)
 
 
 def text_of(content: bytes, name: str, encoding: str | None = None) -> str:

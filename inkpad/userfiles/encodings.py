@@ -38,6 +38,7 @@ _MOJIBAKE = re.compile(
     r"[\ufffd\x80-\x9f]|[a-z][ÂÃÄÅŽŠŸ\u0370-\u1dff]|[£³¹¥±¶¼\xb8\u02c6][a-z]{2}|[A-Za-z][³¹±¶¼][a-z]|[a-z]{3}[³¹¶¿]"
 )
 _WORD = re.compile(rb"(?<![A-Za-z\x80-\xff])[A-Za-z]*[\x80-\xff][A-Za-z\x80-\xff]*")
+_TEXT_WORD = re.compile(r"[A-Za-z\x80-\U0010ffff]+")
 # Latin letters, signs and emoji, or a whole word of another script: no code page spells these in UTF-8 by chance.
 _TRUE_UTF8 = re.compile(r"[\0-\u021b\u0300-\u0328\u1e00-\u27bf\ufe0f\ufeff\U0001f000-\U0001faff]+|[^\0-\x7f\ufffd]{3,}")
 
@@ -60,7 +61,7 @@ def decode(content: bytes, name: str, encoding: str | None = None) -> str:
 
 def garbled(text: str) -> tuple[str, str] | None:
     """A word that was once opened in the wrong code page and saved so, with what it was if that is known."""
-    for word in re.findall(r"(?:[A-Za-z]|[^\0-\x7f])+", "" if text.isascii() else text):
+    for word in _TEXT_WORD.findall("" if text.isascii() else text):
         if word.isascii() or letters_of(word) == "" or _AGREED.fullmatch(letters_of(word) or "?") or is_known(word):
             continue
         for mistaken, pages in MISTAKES.items():
@@ -72,6 +73,11 @@ def garbled(text: str) -> tuple[str, str] | None:
         if _MOJIBAKE.search(word):
             return word, ""
     return None
+
+
+def ungarbled(text: str) -> str:
+    """With each garbled word as it seems to have been."""
+    return _TEXT_WORD.sub(lambda word: (garbled(word[0]) or ("", ""))[1] or word[0], text)
 
 
 def _check(encoding: str) -> None:

@@ -62,6 +62,13 @@ def test_the_person_chooses_a_reading_once(drive):
     assert labels(driver) == ["Michał Wałęsa", "Ann"]
 
 
+def test_a_garbled_name_is_respelt_at_a_press(drive):
+    Path("guests.csv").write_text("Name\nJosÃ©\n", "utf-8")
+    driver = merging(drive, "guests.csv")
+    driver.click("Write all 1", "Respell row 2", "Write 1")
+    assert labels(driver) == ["José"]
+
+
 def test_the_person_chooses_a_sheet(drive):
     book = openpyxl.Workbook()
     for sheet, guest in ((book.active, "Ann"), (book.create_sheet("Groom"), "Zed")):

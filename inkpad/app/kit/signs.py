@@ -19,7 +19,7 @@ NO_SUCH_CHARACTER = "\U0010ffff"
 
 def show_sign(ui: Ui, box: Box, character: str) -> None:
     """On a tile that marks it as not handwritten. It is a question mark if none of the system's fonts has it."""
-    ui.panel(box, "#fbe3d6", "#c2500a", 5)
+    ui.panel(box, ui.theme.paper, "#c2500a", 5)
     if picture := _picture(character):
         ui.picture(box.inset(3), ("sign", character), lambda _: picture)
     else:

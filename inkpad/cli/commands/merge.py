@@ -30,6 +30,7 @@ from inkpad.workflows.merge.plans import Plan
 @click.option("--sheet", help="Of a workbook. [default: the first that has the columns]")
 @click.option("--skip", metavar="ROWS", help="Leave out these rows, such as 4,7-9.")
 @click.option("--accept", metavar="ROWS", help="Write these doubtful rows as they are.")
+@click.option("--respell", metavar="ROWS", help="Take the spellings that are suggested for these rows.")
 @each_option
 @options.template
 @options.hand
@@ -47,6 +48,7 @@ def merge(
     sheet: str | None,
     skip: str | None,
     accept: str | None,
+    respell: str | None,
     each: bool,
     template: Template,
     name: str | None,
@@ -64,7 +66,7 @@ def merge(
     plan = Plan.of(template, texts, load_template(envelope) if envelope else None)
     scribe = Scribe(Hand.load(name), neatness, options.given(ink))
     how: dict[str, Any] = {"seed": seed, "finish": finish, "each": each, "overwrite": force}
-    how |= {"sheet": sheet, "skip": skip, "accept": accept}
+    how |= {"sheet": sheet, "skip": skip, "accept": accept, "respell": respell}
 
     def write(encoding: str | None) -> Exported:
         with progress_bar("Writing") as progress:
@@ -88,10 +90,13 @@ def _lines(notes: Sequence[Finding]) -> list[str]:
 
 
 def _ways_on(error: ProofError) -> str:
-    rows = sorted({own.row for own in error.findings})
-    doubtful = sorted(set(rows) - {own.row for own in error.findings if own.level == "fault"})
-    skip, accept = (
-        ",".join(map(str, own)) if len(own) <= ProofError.MOST_NAMED else "ROWS" for own in (rows, doubtful)
-    )
-    otherwise = f" If they are right as they are, add --accept {accept}." * bool(doubtful)
-    return f"Mend the list, or leave them out with --skip {skip}.{otherwise}"
+    rows = {own.row for own in error.findings}
+    ways = {
+        "leave them out with --skip": rows,
+        "take the suggested spelling with --respell": {own.row for own in error.findings if own.respelt},
+        "write them as they are with --accept": rows - {own.row for own in error.findings if own.level == "fault"},
+    }
+    typed = {
+        way: ",".join(map(str, sorted(own))) if len(own) <= error.MOST_NAMED else "ROWS" for way, own in ways.items()
+    }
+    return "Mend the list, or:" + "".join(f"\n  {way} {own}" for way, own in typed.items() if own)

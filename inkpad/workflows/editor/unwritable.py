@@ -4,7 +4,7 @@ from inkpad.errors import TextError
 from inkpad.page.writer import Writer
 from inkpad.text.spelling import visible
 
-STAND_IN = "?"  # It holds the character's place on the screen, and is never printed.
+STAND_IN = "="  # It holds the character's place on the screen, and is never printed.
 STAND_IN_KEY = 1  # The key of a word whose ink has one.
 
 

@@ -17,7 +17,7 @@ from inkpad.workflows.merge import jobs
 from inkpad.workflows.merge.exporting import PLAIN, Exported, Progress, save_merge
 from inkpad.workflows.merge.jobs import SUFFIX, Entry, Job, load_job, save_job
 from inkpad.workflows.merge.plans import Plan
-from inkpad.workflows.merge.proof import Proof, prove
+from inkpad.workflows.merge.proof import Proof, prove, with_suggestions
 from inkpad.workflows.merge.row_ranges import chosen_rows
 
 # Once a merge must stop, it tries rows only until so many in turn have fitted, or so many in all have not.
@@ -35,6 +35,7 @@ def mail_merge(
     encoding: str | None = None,
     skip: str | None = None,
     accept: str | None = None,
+    respell: str | None = None,
     seed: int | None = None,
     finish: Finish = PLAIN,
     each: bool = False,
@@ -43,8 +44,9 @@ def mail_merge(
 ) -> Exported:
     """Write a card for each row of a list. Save them as `export_job` does, and the job beside them as `name.inkjob`.
 
-    A `ProofError` names the rows that are wrong or doubtful. Rows such as "4, 7-9" can be left out with `skip`, and
-    doubtful ones written as they are with `accept`. An `EncodingError` offers the `encoding` to choose.
+    A `ProofError` names the rows that are wrong or doubtful. Rows such as "4, 7-9" can be left out with `skip`,
+    written as they are with `accept`, or spelled as the error suggests with `respell`.
+    An `EncodingError` offers the `encoding` to choose.
     """
     format_for(output := Path(output), finish)
     with reporting(f"save {output}"):
@@ -52,8 +54,9 @@ def mail_merge(
         for path in (output, output.with_suffix(SUFFIX)):
             refuse_to_replace(path, overwrite)
     table = read_table(guests, plan.columns, encoding=encoding, sheet=sheet)
-    skipped, accepted = (chosen_rows(own, [row.number for row in table.rows]) if own else () for own in (skip, accept))
-    proof = replace(prove(scribe, plan, table), skipped=frozenset(skipped), accepted=frozenset(accepted))
+    rows = [row.number for row in table.rows]
+    skipped, accepted, respelt = (frozenset(chosen_rows(own, rows) if own else ()) for own in (skip, accept, respell))
+    proof = replace(prove(scribe, plan, with_suggestions(table, respelt)), skipped=skipped, accepted=accepted)
     job = merge(scribe, proof, seed, lambda share: progress(share / 2))
     saved = save_merge(job, output, finish, each, overwrite, lambda share: progress((1 + share) / 2))
     return saved._replace(notes=tuple(proof.notes))

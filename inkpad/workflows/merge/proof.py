@@ -1,11 +1,12 @@
 """The proof of a merge: all that can be known to be wrong, doubtful or left out before anything is written."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from inkpad.errors import Finding, TextError
 from inkpad.text.tokens import without_phrases
+from inkpad.userfiles.encodings import ungarbled
 from inkpad.userfiles.tables import Table, TableRow, column_key
 from inkpad.workflows.cards.scribe import Scribe
 from inkpad.workflows.merge import fields
@@ -59,8 +60,18 @@ def prove(scribe: Scribe, plan: Plan, table: Table) -> Proof:
         except TextError as error:
             findings.append(Finding(row.number, plan.label(row), str(error), "fault"))
             doubts = doubts[: bool(row.surplus)]
-        findings += [Finding(row.number, plan.label(row), doubt, "doubt") for doubt in doubts]
+        respelt = bool(doubts) and any(ungarbled(row.cell(key)) != row.cell(key) for key in plan.columns)
+        findings += [Finding(row.number, plan.label(row), doubt, "doubt", respelt) for doubt in doubts]
     return Proof(plan, table, (*findings, *_repeats(plan, table)))
+
+
+def with_suggestions(table: Table, rows: Container[int]) -> Table:
+    """With the spellings that the proof suggests for these rows."""
+
+    def respelt(row: TableRow) -> TableRow:
+        return replace(row, cells={key: ungarbled(cell) for key, cell in row.cells.items()})
+
+    return replace(table, rows=tuple(respelt(row) if row.number in rows else row for row in table.rows))
 
 
 def _about_the_list(plan: Plan, table: Table) -> Iterator[Finding]:

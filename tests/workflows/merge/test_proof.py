@@ -93,11 +93,18 @@ def test_a_doubt_stops_the_merge_until_it_is_settled(run):
     Path("guests.csv").write_text("name\nAnn\nTBC\nMicha?\nAnn\n#N/A\n")
     stopped = run(*MERGE)
     assert stopped.exit_code == 1 and not list(Path().glob("cards*"))
-    assert all(part in stopped.stderr for part in ("--skip 3,4,6", "--accept 3,4.", "row 5: it is a duplicate"))
+    assert all(part in stopped.stderr for part in ("--skip 3,4,6", "--accept 3,4\n", "row 5: it is a duplicate"))
     assert "row 6" in run(*MERGE, "--accept", "all").stderr
     assert "no row 9" in run(*MERGE, "--skip", "9").stderr
     assert "as you asked: row 4 'Micha?', row 6" in run(*MERGE, "--accept", "3", "--skip", "4,6").output
     assert [entry.label for entry in jobs.load_job("cards.inkjob").entries] == ["Ann", "TBC", "Ann"]
+
+
+def test_a_suggested_spelling_can_be_taken(run):
+    Path("guests.csv").write_text("name\nJosÃ© GarcÃ\xada\nAyþe\n", "utf-8")
+    assert "--respell 2,3" in run(*MERGE).stderr
+    run(*MERGE, "--respell", "all")
+    assert [entry.label for entry in jobs.load_job("cards.inkjob").entries] == ["José García", "Ayşe"]
 
 
 def test_the_command_shows_the_readings_or_asks(run, monkeypatch):

@@ -17,7 +17,7 @@ from inkpad.userfiles.tables import Table, read_table
 from inkpad.workflows.cards.scribe import Scribe
 from inkpad.workflows.merge import jobs, merging
 from inkpad.workflows.merge.plans import Plan
-from inkpad.workflows.merge.proof import Proof, prove
+from inkpad.workflows.merge.proof import Proof, prove, with_suggestions
 
 
 @dataclass
@@ -113,7 +113,9 @@ class ProofScreen(Screen):
             ui.panel(cell, ui.theme.bad if findings[0].row in unsettled else None)
             face = cell.inset(8)
             if row := findings[0].row:
-                self._choices(ui, face.cut_right(300), row, {own.level for own in findings})
+                self._choices(ui, face.cut_right(300, 8), row, {own.level for own in findings})
+                if findings[0].respelt:
+                    ui.button(face.cut_right(146), "Respell", bind(self._respell, row), name=f"Respell row {row}")
                 ui.text(face.cut_left(face.width * 0.26).inset(8, 0), f"Row {row}: {findings[0].label}", bold=True)
             ui.text(face.inset(0 if row else PADDING - 8, 0), " ".join(map(_sentence, findings)), SMALL + 1)
 
@@ -132,6 +134,15 @@ class ProofScreen(Screen):
 
     def _settle(self, skipped: frozenset[int], *accepted: int) -> None:
         self.proof = replace(self.proof, skipped=skipped, accepted=self.proof.accepted.union(accepted))
+
+    def _respell(self, row: int) -> None:
+        old = self.proof
+
+        def proved(new: Proof) -> None:
+            settled = replace(new, skipped=old.skipped - {row}, accepted=old.accepted)
+            self.app.swap(ProofScreen(self.guests, self.scribe, settled))
+
+        self.app.work("Checking…", lambda: prove(self.scribe, old.plan, with_suggestions(old.table, {row})), proved)
 
     def _again(self) -> None:
         self.app.back()

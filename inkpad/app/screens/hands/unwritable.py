@@ -29,12 +29,12 @@ def explain_unwritable(
     strip, first, more = strip.inset(6), characters[0], len(characters) - 1
     show_sign(ui, strip.cut_left(CONTROL), first)
     leave = partial(_leave_out, buffer, characters)
-    ui.button(strip.cut_right(170, 6), "Leave them out" if more else "Leave it out", leave)
+    ui.button(strip.cut_right(190, 6), "Leave them out" if more else "Leave it out", leave)
     if rewrite and not (is_demo(hand.name) or hand.frozen):
         ui.button(strip.cut_right(120, 6), "Teach it", partial(_teach, app, hand, first, rewrite))
     name = unicodedata.name(first, "a character with no name").lower()
-    others = f", or {more} more" * bool(more)
-    ui.text(strip, f"This handwriting has no “{name}”{others}. It cannot be printed until that is settled.", SMALL + 1)
+    others = f", nor {more} more" * bool(more)
+    ui.text(strip, f"This handwriting has no “{name}”{others}, so the page cannot be printed yet.", SMALL + 1)
 
 
 def _leave_out(buffer: TextBuffer, characters: str) -> None:
