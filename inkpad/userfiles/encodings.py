@@ -38,6 +38,7 @@ _MOJIBAKE = re.compile(
     r"[\ufffd\x80-\x9f]|[a-z][ÂÃÄÅŽŠŸ\u0370-\u1dff]|[£³¹¥±¶¼\xb8\u02c6][a-z]{2}|[A-Za-z][³¹±¶¼][a-z]|[a-z]{3}[³¹¶¿]"
 )
 _WORD = re.compile(rb"(?<![A-Za-z\x80-\xff])[A-Za-z]*[\x80-\xff][A-Za-z\x80-\xff]*")
+_SMALL_WORD = re.compile(rb"(?<= )[\xe0\xe8](?= [a-z])")  # "Merci à toi": no Latin code page has another word here.
 _TEXT_WORD = re.compile(r"[A-Za-z\x80-\U0010ffff]+")
 # Latin letters, signs and emoji, or a whole word of another script: no code page spells these in UTF-8 by chance.
 _TRUE_UTF8 = re.compile(r"[\0-\u021b\u0300-\u0328\u1e00-\u27bf\ufe0f\ufeff\U0001f000-\U0001faff]+|[^\0-\x7f\ufffd]{3,}")
@@ -116,7 +117,7 @@ def _is_western(word: bytes) -> bool:
 
 
 def _sure_code_page(content: bytes, name: str) -> str:
-    words = [word for word in dict.fromkeys(_WORD.findall(content)) if not _is_utf8(word)]
+    words = [word for word in dict.fromkeys(_WORD.findall(_SMALL_WORD.sub(b"", content))) if not _is_utf8(word)]
     if not (doubtful := [word for word in words if not _is_western(word)]):
         return WESTERN
     distinct: dict[tuple[str, ...], str] = {}

@@ -33,7 +33,7 @@ def test_a_name_in_a_code_page_is_never_misspelt(page, name):
 
 
 @pytest.mark.parametrize(
-    "text", ["Renée Jürgen", "Zoë François Muñoz Søren João", "“Don\u2019t”, said O\u2019Neill… £5"]
+    "text", ["Renée Jürgen", "Merci à toi", "Zoë François Muñoz Søren João", "“Don\u2019t”, said O\u2019Neill… £5"]
 )
 def test_western_text_just_works(text):
     assert decode(text.encode("cp1252"), "list") == text

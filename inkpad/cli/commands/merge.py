@@ -96,7 +96,5 @@ def _ways_on(error: ProofError) -> str:
         "take the suggested spelling with --respell": {own.row for own in error.findings if own.respelt},
         "write them as they are with --accept": rows - {own.row for own in error.findings if own.level == "fault"},
     }
-    typed = {
-        way: ",".join(map(str, sorted(own))) if len(own) <= error.MOST_NAMED else "ROWS" for way, own in ways.items()
-    }
-    return "Mend the list, or:" + "".join(f"\n  {way} {own}" for way, own in typed.items() if own)
+    typed = (",".join(map(str, sorted(own))) if len(own) <= error.MOST_NAMED else "ROWS" for own in ways.values())
+    return "Mend the list, or:" + "".join(f"\n  {way} {own}" for way, own in zip(ways, typed, strict=True) if own)
