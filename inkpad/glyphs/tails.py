@@ -3,7 +3,7 @@
 The aligner may cut a join anywhere along it, so two glyphs from different words can bring a whole join each.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -47,6 +47,14 @@ def find_tails(shapes: Shapes) -> Tails:
     roots = (entering.sum(1), shapes.exit_point - leaving.sum(1))
     entry, exit = ((points[rows, root][:, None] - points) for root in roots)
     return Tails(entry * entering[..., None], exit * leaving[..., None])
+
+
+def flourishes(shapes: Shapes) -> tuple[Array, Array]:
+    """(glyphs,) twice: the length of the flat stroke that leads in to each from nowhere, and of one that leads out."""
+    tails = find_tails(
+        replace(shapes, joined_in=np.ones(len(shapes), bool), exit_piece=np.zeros(len(shapes), np.int64))
+    )
+    return tails.entry_length * ~shapes.joined_in, tails.exit_length * ~shapes.joined_out
 
 
 def without_links(shapes: Shapes) -> Array:

@@ -15,7 +15,7 @@ USUAL_COUNT = 4  # The usual value counts as this many of the writer's own measu
 ROOM_SHARE, ROOM_RANGE = 0.8, (0.32, 0.7)  # Of the usual room between joined bodies, kept as the least; in x-heights.
 LEAST_LINK, LINK_PERCENTILE = 1.1, 85  # Joins are cut to this percentile of the writer's, but no shorter; x-heights.
 ALL_CAPITALS, UNSEEN_SMALL = 0.75, 4  # The share of a hand with no small letters, counting a few that it may yet show.
-INITIAL_SIZES, STOP_GAPS = (1.0, 1.4), (0.25, 0.9)
+INITIAL_SIZES, STOP_GAPS = (1.0, 1.4), (0.3, 1.4)
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ def measure_habits(writing: Writing) -> Habits:
     glyphs = writing.glyphs
     within_words = LETTERS[glyphs.before] & LETTERS[glyphs.token]
     letter_gap, letter_gap_spread = _middle_and_spread(glyphs.gap[within_words], 0.3, 0.12)
-    letter_gap = float(np.clip(letter_gap, 0.16, 0.9))
+    letter_gap = float(np.clip(letter_gap, 0.16, 1.2))
     joined = glyphs.joined_in[LOWER_CASE[glyphs.before] & LOWER_CASE[glyphs.token]]
     stops = glyphs.gap[LETTERS[glyphs.before] & STOPS[glyphs.token]]
     links = find_tails(glyphs).link_length[glyphs.joined_in]

@@ -15,6 +15,7 @@ from inkpad.glyphs.codec import BATCH, Shapes, Strokes
 from inkpad.glyphs.drawings import SIGNS, draw
 from inkpad.ink.ink import Array, Sample
 from inkpad.runtime.models import Models
+from inkpad.style.capitals import in_their_case
 from inkpad.style.flaws import mended
 from inkpad.style.habits import Habits, measure_habits
 from inkpad.style.keeping import keep_glyphs
@@ -83,7 +84,8 @@ def used_origins(rows: Sequence[AlignedRow], models: Models) -> set[Origin]:
 def study(rows: Sequence[AlignedRow], models: Models) -> tuple[Writing, list[Origin], Array]:
     """The writing, the origin of each of its glyphs, and the places of the glyphs to learn from."""
     rows = [row for row in rows if not isinstance(row, TaughtRow)] or rows
-    writing = standardise(rows, Zones(models.letters["height"], models.letters["spread"]))
+    zones = Zones(models.letters["height"], models.letters["spread"])
+    writing = standardise(in_their_case(rows, zones, models), zones)
     origins = [origin for row in rows for origin in row.origins]
     known = np.flatnonzero((writing.glyphs.token != alphabet.OTHER) & [not origin.struck for origin in origins])
     if not len(known):

@@ -12,7 +12,7 @@ from inkpad.glyphs.codec import BATCH, Allographs, Glyphs, Shapes
 from inkpad.ink.ink import Array
 from inkpad.runtime.models import Models
 from inkpad.style.flaws import broken, flawed
-from inkpad.text.alphabet import EDGE, LOOK_ALIKES, LOWER_CASE
+from inkpad.text.alphabet import CAPITALS, EDGE, LOOK_ALIKES, LOWER_CASE
 
 # Qualities and costs are log odds.
 LEGIBILITY_WEIGHT, CONFIDENCE_WEIGHT, DOUBT_WEIGHT = 0.7, 0.7, 0.7  # The say of the reader, aligner and picture.
@@ -35,8 +35,11 @@ LEAST_INK, LEAST_HEIGHT = 0.8, 0.6  # Shares of the sparest common form's line f
 def judge_glyphs(glyphs: Glyphs, doubt: Array, allographs: Allographs, models: Models) -> tuple[Array, Array]:
     """`Templates.quality` and `Templates.plainness` of glyphs in the order written."""
     pictures = pictures_of(glyphs)
+    among_capitals = (
+        CAPITALS[glyphs.before] & CAPITALS[glyphs.token]
+    )  # The picture may have been asked for a small letter.
     reading = LEGIBILITY_WEIGHT * legibility(pictures, glyphs.token, models)
-    reading += CONFIDENCE_WEIGHT * glyphs.confidence - DOUBT_WEIGHT * doubt
+    reading += CONFIDENCE_WEIGHT * glyphs.confidence - DOUBT_WEIGHT * doubt * ~among_capitals
     recurring, rivalled = _kinship(pictures, glyphs.token)
     counted = reading * (1 - RECURRING_SHARE * recurring)
     faults = _oddness(glyphs, allographs) + RIVAL_COST * rivalled

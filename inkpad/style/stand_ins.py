@@ -38,9 +38,11 @@ PLAIN_KIN, KIN_QUALITY = -0.6, -2.5  # How well a letter must read as its larger
 KIN = {"C": "c", "O": "o0", "S": "s", "U": "u", "V": "v", "W": "w", "X": "x", "Z": "z", "0": "Oo"}
 KIN |= {small: small.upper() for small in "cosuvwxz"}
 # Sizes are in x-heights.
-USUAL_TOP, DIGIT_SHARE, TOPS = 1.8, 0.9, (1.25, 3.0)
+USUAL_TOP, TOPS = 1.8, (1.25, 3.0)
+CAPITAL_SHARE, DIGIT_SHARE = 1.07, 0.92  # Of the height of the ascenders, and of the capitals.
+WIDTH_SHARE = 0.5  # How far capitals follow the small letters in being wide or narrow.
 USUAL_COUNT = 2  # What the small letters suggest counts as this many capitals.
-WIDTHS, NARROW_ZERO = (0.7, 1.35), 0.75  # Shares of the common width, and of an O's.
+WIDTHS, NARROW_ZERO = (0.75, 1.4), 0.75  # Shares of the common width, and of an O's.
 QUIRK, PIECE_QUIRK = 0.05, 0.035  # How far a hand's own form of a stand-in strays, and each of its strokes.
 USUAL_VARIABILITY, HASTES = 0.22, (0.6, 1.4)  # Quirks grow with how much the writer's own letters vary.
 ASCENDERS, TALL = token_mask("bdhkl"), CAPITALS | DIGITS | token_mask("&")
@@ -123,7 +125,7 @@ def _likest(shown: Shapes, forms: Shapes) -> Array:
 def _in_proportion(forms: Templates, own: Templates, common: Allographs) -> Templates:
     """With capitals and digits as tall and as wide as the writer makes them."""
     tops = _tops(own)
-    top = _settled(tops[CAPITALS[own.token]], _settled(tops[ASCENDERS[own.token]], USUAL_TOP))
+    top = _settled(tops[CAPITALS[own.token]], CAPITAL_SHARE * _settled(tops[ASCENDERS[own.token]], USUAL_TOP))
     digit_top = _settled(tops[DIGITS[own.token]], DIGIT_SHARE * top)
     wanted = np.clip(np.where(DIGITS[forms.token], digit_top, top), *TOPS)
     loose = common[~common.joins.any(1)]
@@ -132,10 +134,7 @@ def _in_proportion(forms: Templates, own: Templates, common: Allographs) -> Temp
     ).clip(1)
     measured = SIZED_BY[own.token] & ~own.joins.any(1)
     wider, small = (_aspects(own) - usual[own.token])[measured], LOWER_CASE[own.token[measured]]
-    # Capitals that tower over the small letters are mostly narrow.
-    width = np.clip(
-        np.exp(_settled(wider[~small], 0.7 * _settled(wider[small], 0) - 0.4 * np.log(top / USUAL_TOP))), *WIDTHS
-    )
+    width = np.clip(np.exp(_settled(wider[~small], WIDTH_SHARE * _settled(wider[small], 0))), *WIDTHS)
     tall = TALL[forms.token]
     return _scaled(forms, np.where(tall, wanted / _tops(forms), 1), np.where(tall, width, 1))
 

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from inkpad.glyphs import codec
 from inkpad.glyphs.codec import Shapes, Strokes
+from inkpad.glyphs.tails import flourishes
 from inkpad.ink import geometry
 from inkpad.ink.dynamics import Dynamics
 from inkpad.ink.ink import Array
@@ -23,6 +24,7 @@ BROKEN_JOIN = 2.2  # For each tail that meets nothing.
 # A stock capital that loses its join is malformed. So is a bowl that its entry crosses, and a tall loose tail.
 LOOSE_CAPITAL, LOOSE_BOWL, LOOSE_HEIGHT_COST, LOOSE_HEIGHT = 5.0, 1.5, 6.0, 0.55
 BOWLS, LEAVES_HIGH = alphabet.token_mask("acdgoq"), alphabet.token_mask("bfortvw")
+FLOURISH_COST, PLAIN_END = 4.0, 0.45  # For each x-height of a word's first or last stroke beyond the second.
 BARE_WIDTH = 0.28  # A stroke narrower than this for its height has no serif, flag or loop.
 NO_RUN = -9
 LEAST_QUALITY = -4.5  # Log odds. A worse glyph is written only beside the neighbours that it had.
@@ -153,6 +155,18 @@ class Style:
         """(templates,) twice: whether the glyph that was written before it is a template too, and the one after."""
         serial = self.templates.serial
         return np.isin(serial - 1, serial), np.isin(serial + 1, serial)
+
+    @cached_property
+    def flourish_costs(self) -> tuple[Array, Array]:
+        """(templates,) twice: the cost of a neighbour before it and after it, where a long stroke would part them."""
+        own = self.templates
+        lead_in, lead_out = (
+            FLOURISH_COST
+            * np.maximum(length - PLAIN_END, 0)
+            * (alphabet.LOWER_CASE[own.token] & (beside == alphabet.EDGE))
+            for length, beside in zip(flourishes(own), (own.before, own.after), strict=True)
+        )
+        return lead_in, lead_out
 
     @cached_property
     def bare(self) -> Array:

@@ -14,7 +14,7 @@ from inkpad.text import alphabet
 # Each pair is the value at neatness 0, and at 1.
 TIDYING = (0.0, 0.7)  # How far an own glyph moves towards the writer's usual form of it.
 OWN_VARIATION, ALLOGRAPH_VARIATION = (0.35, 0.15), (0.7, 0.3)  # The share used of the generator's random variation.
-GUIDANCE = (1.7, 0.9)  # Scales the writer vector for small allographs, which the generator bends too timidly.
+GUIDANCE = (1.4, 0.9)  # Scales the writer vector for small allographs, which the generator bends too timidly.
 RESHAPING = 0.6  # The share of its bend that an own glyph takes to finish an end that has lost its join.
 FORM_TRUST = 0.5  # The share of a bend that a capital, digit or sign takes. They are rare, so all of it can tangle one.
 TANGLE = 0.16  # A change of form this large, in x-heights, is a step towards another stroke order.

@@ -74,7 +74,9 @@ def _fitness(style: Style, text: Spelled, candidates: Array) -> Array:
     score = -CHANCE * np.log(-np.log(seeding.uniform(seeding.derive(text.keys, 0), candidates.shape[1])))
     score += text.printed[:, None] * (PRINT_WEIGHT * (own.blockiness - 2 * own.own))[candidates]
     score -= text.ambiguous[:, None] * (BARE_COST * style.bare)[candidates]
-    for neighbour, written_beside in ((text.tokens[:, :1], own.before), (text.tokens[:, 2:], own.after)):
+    sides = zip((text.tokens[:, :1], text.tokens[:, 2:]), (own.before, own.after), style.flourish_costs, strict=True)
+    for neighbour, written_beside, flourish in sides:
+        score -= flourish[candidates] * LETTERS[neighbour]
         beside = written_beside[candidates]
         score += SAME_NEIGHBOUR * (beside == neighbour) - SAME_PLACE * ((beside == EDGE) != (neighbour == EDGE))
     return np.where(candidates < 0, -np.inf, score)

@@ -10,7 +10,7 @@ from inkpad.style.style import Style
 from inkpad.synthesis.choosing import runs_on
 from inkpad.synthesis.joining import Spacing
 from inkpad.synthesis.spelled import Spelled
-from inkpad.text.alphabet import CAPITALS, LETTERS, STOPS
+from inkpad.text.alphabet import CAPITALS, DIGITS, LETTERS, STOPS
 
 # Lengths are in x-heights.
 LEAST_GAP = 0.15  # About as much as a pen is wide.
@@ -19,6 +19,7 @@ WIDEST_OWN = 0.45  # How far a glyph's own gap may lie beyond the usual, or a wo
 GAP_SHARE = 0.6  # Part of the measured spread of gaps is only the shapes of the letters beside them.
 OWN_SHARE = 0.4  # Of how far each glyph's own gap lay from the usual, kept beside a new neighbour.
 LOOSENING = 2.5  # How fast neatness opens the cramped joins of a run.
+DIGIT_ROOM = 1.3  # Times the gap between letters.
 RUN_JITTER = 0.4  # Of the spread of gaps, left within a run.
 SWAY = np.array([0.055, 0.045, 0.045, 0.035], np.float32)  # Spreads of a letter's width, height, lean and rise.
 
@@ -26,7 +27,10 @@ SWAY = np.array([0.055, 0.045, 0.045, 0.035], np.float32)  # Spreads of a letter
 def space(style: Style, text: Spelled, chosen: Array, noise: Array, uneven: float, spread: float) -> Spacing:
     """Runs keep their own gaps, and stops hug their words as closely as the writer's do."""
     habits, own, token = style.habits, style.templates, text.tokens[:, 1]
-    in_run, usual = runs_on(style, chosen, text.tokens), np.where(STOPS[token], habits.stop_gap, habits.letter_gap)
+    in_run, usual = (
+        runs_on(style, chosen, text.tokens),
+        np.where(STOPS[token], habits.stop_gap, habits.letter_gap * np.where(DIGITS[token], DIGIT_ROOM, 1)),
+    )
     before, after = (
         np.minimum(np.nan_to_num(gap - usual), WIDEST_OWN)
         for gap in (own.gap_before[chosen], np.roll(own.gap_after[chosen], 1))
@@ -34,8 +38,9 @@ def space(style: Style, text: Spelled, chosen: Array, noise: Array, uneven: floa
     chance = GAP_SHARE * habits.letter_gap_spread * noise
     gaps = usual + uneven * np.where(in_run, before + RUN_JITTER * chance, OWN_SHARE * (before + after) + chance)
     # A tail that joins nothing is room enough, and more would split the word.
-    gaps[(own.joined_in[chosen] | np.roll(own.joined_out[chosen], 1)) & ~STOPS[token]] = LEAST_GAP
-    gaps = np.maximum(gaps + spread, np.where(np.roll(text.ambiguous, 1) & ~text.first, CLEAR_GAP, LEAST_GAP))
+    tailed = (own.joined_in[chosen] | np.roll(own.joined_out[chosen], 1)) & ~STOPS[token]
+    gaps = np.maximum(np.where(tailed, LEAST_GAP, gaps) + spread, LEAST_GAP)
+    gaps = np.where(np.roll(text.ambiguous, 1), np.maximum(gaps, CLEAR_GAP), gaps)
     after_letter = LETTERS[text.tokens[:, 0]]
     exact = in_run | after_letter & (STOPS[token] | CAPITALS[token] & habits.in_capitals)
     tight = [index for index, part in text.parts.items() if part.tight]
