@@ -33,6 +33,8 @@ UNREAD = 10.0  # A doubt this great means that the letter's label is only a gues
 
 # Frame features to (log probabilities, log prior).
 Scorer = Callable[[Array], Sequence[Array]]
+# Mends cuts in place, given the letters, which of them may be cut from the one before afresh, and the trace's points.
+Recutter = Callable[[list[Letter], Array, Array], None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,22 +74,22 @@ class Writing:
     drift: Array  # How far the baseline had strayed from straight, in x-heights.
 
 
-def cut_sample(sample: Sample, number: int, score: Scorer) -> list[AlignedRow]:
+def cut_sample(sample: Sample, number: int, score: Scorer, recut: Recutter | None = None) -> list[AlignedRow]:
     """The sample's rows, or an `InkError` that says why it does not match its text.
 
     Someone who writes in capitals copies any text in capitals, so ink that reads poorly is tried as those too.
     """
     capitals = sample.text.translate(alphabet.AS_CAPITALS)
     if capitals == sample.text or LETTER_CHANNEL in sample.ink.channels:
-        return _cut(sample, number, score)
+        return _cut(sample, number, score, recut)
     try:
-        rows, refusal = _cut(sample, number, score), None
+        rows, refusal = _cut(sample, number, score, recut), None
     except InkError as error:
         rows, refusal = [], error
     if mean_confidence(rows) < IN_CAPITALS:
         with contextlib.suppress(InkError):
             if (
-                mean_confidence(other := _cut(replace(sample, text=capitals), number, score))
+                mean_confidence(other := _cut(replace(sample, text=capitals), number, score, recut))
                 > IN_CAPITALS + CASE_MARGIN
             ):
                 return other
@@ -100,7 +102,7 @@ def mean_confidence(rows: Sequence[AlignedRow]) -> float:
     return float(np.concatenate([row.glyphs.confidence for row in rows]).mean()) if rows else -np.inf
 
 
-def _cut(sample: Sample, number: int, score: Scorer) -> list[AlignedRow]:
+def _cut(sample: Sample, number: int, score: Scorer, recut: Recutter | None) -> list[AlignedRow]:
     typed = spelling.visible(sample.text).split()
     words = [spelling.bases(word) for word in typed]
     text = alphabet.tokens("".join(words))
@@ -129,11 +131,14 @@ def _cut(sample: Sample, number: int, score: Scorer) -> list[AlignedRow]:
     if DOUBT_CHANNEL in sample.ink.channels:
         return_marks(letters, trace.xy)
     drop_strays(letters, trace.xy)
+    first = geometry.positions_within(np.array([len(word) for word in words])) == 0
+    if recut and (movable := ~first & _movable(letters, trace, sample)).any():
+        recut(letters, movable, trace.xy)
     inked = np.array([letter.has_ink() for letter in letters])
     if not (inked & (kept_as != alphabet.OTHER)).any():
         raise InkError("none of its letters were found")
     letters = [letter for letter in letters if letter.has_ink()]
-    before, after = alphabet.neighbours(text, geometry.positions_within(np.array([len(word) for word in words])) == 0)
+    before, after = alphabet.neighbours(text, first)
     points = np.hstack([trace.xy, sample.ink.inking[trace.source]], dtype=np.float32)
     found = glyphs_of(letters, points, before[inked], after[inked], confidence[inked], number)
     bodies = [letter.body for letter in letters]
@@ -143,6 +148,15 @@ def _cut(sample: Sample, number: int, score: Scorer) -> list[AlignedRow]:
     return [
         AlignedRow(found[start:stop], heights[start:stop], trace.unit_mm, origins[start:stop]) for start, stop in spans
     ]
+
+
+def _movable(letters: Sequence[Letter], trace: Trace, sample: Sample) -> Array:
+    """(letters,) whether the cut before each is a guess. A person's own cuts have no doubt."""
+    doubts = sample.ink.channels.get(
+        DOUBT_CHANNEL, np.full(len(sample.ink.xy), LETTER_CHANNEL not in sample.ink.channels)
+    )
+    doubted = np.array([own.has_ink() and doubts[trace.source[own.body[len(own.body) // 2]]] != 0 for own in letters])
+    return doubted | np.roll(doubted, 1)
 
 
 def glyphs_of(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from inkpad.style.habits import Habits, measure_habits
 from inkpad.style.keeping import keep_glyphs
 from inkpad.style.portrait import portray
 from inkpad.style.quality import judge_glyphs
+from inkpad.style.recutting import recut
 from inkpad.style.stand_ins import common_forms, stand_ins
 from inkpad.style.style import Style, Templates
 from inkpad.text import alphabet
@@ -35,7 +37,12 @@ def read_sample(sample: Sample, number: int, models: Models) -> list[AlignedRow]
     """The sample's glyphs, or an `InkError` that says why it does not match its text."""
     if is_taught(sample):
         return [read_taught(sample, number)]
-    return cut_sample(sample, number, lambda features: models.run("aligner", features=features))
+    mend = partial(recut, zones=_zones(models), models=models)
+    return cut_sample(sample, number, lambda features: models.run("aligner", features=features), mend)
+
+
+def _zones(models: Models) -> Zones:
+    return Zones(models.letters["height"], models.letters["spread"])
 
 
 def learn_style(rows: Sequence[AlignedRow], models: Models) -> Style:
@@ -84,7 +91,7 @@ def used_origins(rows: Sequence[AlignedRow], models: Models) -> set[Origin]:
 def study(rows: Sequence[AlignedRow], models: Models) -> tuple[Writing, list[Origin], Array]:
     """The writing, the origin of each of its glyphs, and the places of the glyphs to learn from."""
     rows = [row for row in rows if not isinstance(row, TaughtRow)] or rows
-    zones = Zones(models.letters["height"], models.letters["spread"])
+    zones = _zones(models)
     writing = standardise(in_their_case(rows, zones, models), zones)
     origins = [origin for row in rows for origin in row.origins]
     known = np.flatnonzero((writing.glyphs.token != alphabet.OTHER) & [not origin.struck for origin in origins])

@@ -11,7 +11,7 @@ from inkpad.glyphs.codec import PIECE_OF_POINT, Shapes
 from inkpad.glyphs.seams import find_seams
 from inkpad.glyphs.tails import find_tails
 from inkpad.ink.ink import Array
-from inkpad.text.alphabet import LETTERS, LOWER_CASE, token_mask
+from inkpad.text.alphabet import LETTERS, LOWER_CASE, STOPS, token_mask
 
 LOOSE_ENTRY, LOOSE_EXIT = 0.3, 0.6  # x-heights, as are all lengths here: what is left of a tail that joins nothing.
 MOST_SEAM_STRETCH = 1.0  # By which a join may be lengthened to keep two bodies apart.
@@ -73,6 +73,10 @@ def _advance_apart(left: Shapes, right: Shapes, gaps: Array, exact: Array) -> Ar
     gaps = np.where(tucks, gaps, np.maximum(gaps, BOXED_GAP) + bearings)
     # Even a letter that tucks must reach out again, or the next one would meet the one before.
     boxed = np.where(tucks, edge - far, edge - near + BOX_SHARE * gaps)
+    # A comma beneath its letter would be a tail.
+    boxed = np.where(
+        STOPS[right.token] & tucks, np.where(left.points[..., 1] < 1, left.points[..., 0], -9).max(1) - near, boxed
+    )
     return np.maximum(gaps - codec.clearance(left.points, right.points), boxed)
 
 
