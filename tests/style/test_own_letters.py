@@ -135,3 +135,19 @@ def test_symbols_are_doodled_and_not_equal_is_no_z():
     writer.check(" ".join(signs))
     *_, unequal = writer.write(signs, seeding.word_keys(signs, 0))
     assert len(unequal.ink.strokes) == 3 and np.ptp(unequal.ink.xy[:, 1]) > 1.4
+
+
+def test_a_traced_page_of_capitals_is_known_by_its_look(samples):
+    [line] = samples("THE BROWN DOG RAN AND HID UNDER THE BED")
+    hand = Hand.enroll("block", replace(as_traced(line, [1.0] * 40), text=line.text.lower())).hand
+    assert hand.style.habits.in_capitals and set("THEBROWNDG") <= set(hand.seen)
+
+
+@pytest.mark.parametrize(("doubt", "moved"), [(1.0, True), (0.0, False)])
+def test_a_stroke_goes_back_to_its_letter_unless_a_person_made_the_cut(samples, doubt, moved):
+    [line] = samples("silver shoes")
+    traced = as_traced(line, [doubt] * 11)
+    labels = traced.ink.channels[LETTER_CHANNEL]
+    labels[labels == 2] = 3
+    found = [origin.letter for row in read_sample(traced, 0, current_models()) for origin in row.origins]
+    assert (2 in found) == moved
