@@ -154,9 +154,8 @@ def save_files(contents: Iterable[tuple[Path, bytes]], *, overwrite: bool, remov
 
         for path, content in contents:
             with reporting(f"save {path}"):
-                stage = stage_for(target := Path(os.path.realpath(path)))
                 refuse_to_replace(path, overwrite)
-                stage.add(target.name, content, now)
+                stage_for(target := Path(os.path.realpath(path))).add(target.name, content, now)
         for target in targets:  # Again, since making the contents may have taken minutes.
             refuse_to_replace(target, overwrite)
         for path in remove:

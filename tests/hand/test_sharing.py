@@ -1,6 +1,5 @@
 """A shared hand writes as its writer does, and holds nothing that they said."""
 
-import io
 import os
 import signal
 import subprocess
@@ -14,7 +13,7 @@ import pytest
 from PIL import Image
 
 import fake_paper
-from inkpad import Hand, Ink, Sample, teach
+from inkpad import Hand, HandError, Ink, Sample, teach
 from inkpad.hand import enrolment
 from inkpad.hand.identifying import rank_hands
 from inkpad.text.alphabet import EDGE
@@ -72,14 +71,33 @@ def test_it_can_be_taught_added_to_and_passed_on(mine, samples):
     assert set(more.exclude(1).exclude(2).seen) == set(mine.seen) | {"\N{GREEK SMALL LETTER OMICRON}"}
 
 
-def test_a_phrase_that_is_asked_for_goes_without_its_time_or_paper(mine):
+def test_a_phrase_that_is_asked_for_goes_without_its_time_or_place(mine):
     line = Hand.enroll("paper", fake_paper.save(fake_paper.page_of()), text=fake_paper.NOTE).hand.samples[0]
     times = {"T": 1.7e12 + np.arange(len(line.ink.xy))}
     hand = mine.keep_phrase(replace(line, ink=Ink(line.ink.xy, line.ink.ends, times)))
     [phrase] = given(hand, phrases=True).phrases
-    pixels = np.array(Image.open(io.BytesIO(phrase.clipping.png)))
-    assert phrase.ink.channels["T"][0] == 0 and (pixels[pixels[..., 3] == 0, :3] == 255).all()
+    assert (
+        phrase.ink.channels["T"][0] == 0 and not phrase.ink.xy.min(0).any() and phrase.clipping.png == line.clipping.png
+    )
     assert line.text in hand.shared(phrases=True).contents[-1]
+
+
+def test_the_pens_weight_does_not_tell_which_letters_were_joined():
+    page = fake_paper.page_of(SECRET, "demo-cursive")
+    page = 255 - (255 - page) * np.linspace(1, 0.5, page.shape[1])[:, None]
+    hand = Hand.enroll("gran", fake_paper.save(page.astype(np.uint8)), text=SECRET).hand
+    for style, tells in ((hand.style, True), (hand.shared().style, False)):
+        own = style.templates[style.templates.own & style.templates.joined_in & style.templates.joined_out]
+        assert len(own) > 5 and own.inking[:, 0].any() == own.inking[np.arange(len(own)), own.exit_point].any() == tells
+
+
+def test_it_never_replaces_a_backup(mine):
+    whole = (backup := mine.back_up(".")).read_bytes()
+    with pytest.raises(HandError, match="a whole hand"):
+        mine.export(backup, overwrite=True)
+    assert backup.read_bytes() == whole
+    for _ in range(2):
+        mine.export("again.hand", overwrite=True)
 
 
 def test_the_person_sees_it_first(mine, run, drive):

@@ -24,11 +24,11 @@ MEASURES = ("x_height_mm", "slant_deg", "speed_mm_s", "lifts_per_word")
 
 def export_study(study: Study, target: Path, suffix: str) -> int:
     """A folder for each participant and a file for each session, as `inkpad train` reads them. Returns how many."""
-    if target.exists() and (not target.is_dir() or any(target.iterdir())):
+    if target.exists() and (not target.is_dir() or any(path.is_file() for path in target.rglob("*"))):
         raise FileError(f"{target} is in use; choose a new or empty folder")
-    write, rows = writer_for(Path(f"session{suffix}")), []
+    write, rows, contents = writer_for(Path(f"session{suffix}")), [], {}
     for pseudonym, group in groupby(study.sessions(), key=lambda session: session.pseudonym):
-        sessions, folder = list(group), files.private_folder(target / pseudonym)
+        sessions = list(group)
         for session in sessions:
             about = session.about
             notes = {
@@ -39,14 +39,15 @@ def export_study(study: Study, target: Path, suffix: str) -> int:
                 "date": about.date.isoformat(),
                 "consent": f"agreed at that date: {about.consent}",
             }
-            path = folder / f"session-{session.number:03}{suffix}"
-            files.save_file(path, write(session.samples, notes), overwrite=False)
+            contents[target / pseudonym / f"session-{session.number:03}{suffix}"] = write(session.samples, notes)
         rows.append([pseudonym, len(sessions), sum(len(own.samples) for own in sessions), *_summary(sessions)])
     if not rows:
         raise InkError("the study has no ink yet")
     header = ["writer", "sessions", "lines", *MEASURES, *(f"{name}_sd" for name in MEASURES)]
     csv.writer(table := io.StringIO()).writerows([header, *rows])
-    files.save_file(target / "measures.csv", table.getvalue().encode(), overwrite=False)
+    for path in contents:
+        files.private_folder(path.parent)
+    files.save_files([*contents.items(), (target / "measures.csv", table.getvalue().encode())], overwrite=False)
     return len(rows)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from inkpad.document import paths_for, saved_as
-from inkpad.errors import FileError, Finding
+from inkpad.errors import DamagedError, Finding
 from inkpad.export import FORMATS, format_for
 from inkpad.page.imposing import Imposition, Writing
 from inkpad.page.printed import Printed
@@ -80,8 +80,8 @@ def save_merge(job: Job, output: Path, finish: Finish, each: bool, overwrite: bo
     """Save the cards, and the job beside them, in one step. What a job that is replaced had made goes with it."""
     kept, earlier = output.with_suffix(SUFFIX), _saved_before(job, job.entries, output, each)
     paths, contents = _files(job, job.entries, output, finish, each, overwrite, progress)
-    with contextlib.suppress(FileError):
-        old = load_job(kept)
+    with contextlib.suppress(DamagedError):
+        old = load_job(kept) if kept.is_file() else job
         earlier += [path for own in (False, True) for path in _saved_before(old, old.entries, output, own)]
     save_files(chain(contents, [(kept, pack_job(job))]), overwrite=overwrite, remove=earlier * overwrite)
     return Exported(paths, len(job.entries), job.hand)

@@ -11,6 +11,7 @@ from inkpad.hand.hand import Hand
 from inkpad.page.imposing import Imposition
 from inkpad.render.finish import Finish
 from inkpad.storage.files import PathLike, locked, refuse_to_replace, reporting
+from inkpad.storage.staging import stamp
 from inkpad.userfiles.tables import read_table
 from inkpad.workflows.cards.scribe import Scribe, any_seed, require_writing
 from inkpad.workflows.merge import jobs
@@ -91,9 +92,11 @@ def merge(scribe: Scribe, proof: Proof, seed: int | None = None, progress: Progr
 def edit_job(path: PathLike, row: int, texts: Mapping[str, str] | None, hand: Hand | None = None) -> Job:
     """Give one row new `texts`, by box, and save the job. All else keeps its ink. `hand` defaults to the job's own."""
     with locked(jobs.folder(), "a job"):
-        job = _edited(load_job(path), row, texts, hand)
-        save_job(job, Path(path), overwrite=True)
-    return job
+        while True:  # Someone on another machine, or a new merge, does not wait for the lock.
+            before, job = stamp(Path(path)), _edited(load_job(path), row, texts, hand)
+            if stamp(Path(path)) == before:
+                save_job(job, Path(path), overwrite=True)
+                return job
 
 
 def _edited(job: Job, row: int, texts: Mapping[str, str] | None, hand: Hand | None) -> Job:
@@ -106,7 +109,8 @@ def _edited(job: Job, row: int, texts: Mapping[str, str] | None, hand: Hand | No
             part = next((part for part in job.parts if name.casefold() in map(str.casefold, words[part])), 0)
             cards[part] = require_writing(scribe.rewrite(cards[part], name, text))
             words[part][job.templates[part].box(name).name] = text
-        new = replace(entry, texts=words, inks=[job.pack(card) for card in cards])
+        shown = any(entry.label in text for own in words for text in own.values())
+        new = replace(entry, label=entry.label * shown, texts=words, inks=[job.pack(card) for card in cards])
     return replace(job, entries=tuple(new if own is entry else own for own in job.entries)).without_spare_pictures()
 
 

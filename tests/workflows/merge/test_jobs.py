@@ -68,3 +68,9 @@ def test_a_job_holds_no_unused_cell_path_or_wording(merge, run):
     job = held()["cards.inkjob"]
     assert b"Dear Ann" in job
     assert not [word for word in (b"owes", b"High St", b"secret-list", b"for-my-eyes", b"Replaced") if word in job]
+
+
+def test_a_name_that_was_edited_out_leaves_the_job(merge, run):
+    merge(guests="name\nAnnabel\nBob\n")
+    run("job", "edit", "out/cards.inkjob", 2, "--text", "Dear friend")
+    assert b"Annabel" not in held()["cards.inkjob"]

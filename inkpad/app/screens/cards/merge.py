@@ -142,6 +142,9 @@ class MendScreen(BoxesScreen):
         card, problem = ui.cached((self, self.box, self.texts[self.box]), self._tried)
         show_box(ui, area, card, self.box, self.unless_explained(problem))
 
+    def unsaved(self) -> bool:
+        return self.texts != self.before
+
     def leave(self) -> None:
         try:
             if changed := {name: text for name, text in self.texts.items() if text != self.before[name]}:

@@ -32,7 +32,7 @@ class ChooseHand(Screen):
             if hand := ui.cached(("hand", name), partial(self._load, name)):
                 ui.hand_sample(face, hand, "With all my love", 16)
             else:
-                ui.text(face, "This file cannot be opened.", SMALL, capture.ON_PAPER)
+                ui.text(face, "It cannot be opened. Press it to see why.", SMALL, capture.ON_PAPER)
 
     def _load(self, name: str) -> Hand | None:
         try:

@@ -34,7 +34,7 @@ class ShareScreen(Screen):
         ui.picture(area.inset(MARGIN, GAP), self.shared, self._picture)
 
     def _picture(self, most: tuple[int, int]) -> Image:
-        document = self.shared.sheet()
+        document = self.shared.sheet(most[0] / most[1])
         [sheet], [printed] = document.sheets, document.printed
         scale = min(most[0] / sheet.width_mm, most[1] / sheet.height_mm)
         return draw(printed, scale * UNITS_MM["in"], document.dynamics)
