@@ -2,6 +2,7 @@
 
 import secrets
 import weakref
+import zipfile
 from collections.abc import Callable
 from dataclasses import fields
 from datetime import datetime
@@ -84,6 +85,11 @@ def title(path: Path) -> str:
     content = files.read_bytes(path, FORMAT.most_bytes)
     with FORMAT.reading(path):
         return FORMAT.read_head(FORMAT.members(content), path, DraftHead).title
+
+
+def has_checksums(path: Path) -> bool:
+    """Version 1 had none."""
+    return zipfile.is_zipfile(path)
 
 
 def title_or_fault(title: Callable[[Path], str], path: Path) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import msgspec
 
-from inkpad.errors import DamagedError, FileError, HandError, InkpadError
+from inkpad.errors import DamagedError, FileError, HandError
 from inkpad.hand import record
 from inkpad.hand.enrolment import Learner
 from inkpad.hand.hand import DEFAULT_DEMO, Hand
@@ -88,29 +88,21 @@ def _draft(found: Salvage, path: Path, store: Store) -> Found:
     with contextlib.suppress(*DAMAGE):
         draft, missing = drafts.unpack(found.sound, path, store, spare)
         return drafts.pack(draft, missing), []
-    editor, lost = Editor.blank(spare, spare.page(paper=usual_paper())), [WRITTEN_AGAIN]
-    with contextlib.suppress(*DAMAGE, HandError):
+    editor, lost, name = Editor.blank(spare, spare.page(paper=usual_paper())), [WRITTEN_AGAIN], ""
+    with contextlib.suppress(*DAMAGE):
         head = drafts.FORMAT.read_head(found.sound, path, drafts.DraftHead)
-        editor = Editor.blank(Hand.load(head.hand, store=store), msgspec.convert(head.page, Page), head.neatness)
+        with contextlib.suppress(HandError):
+            spare = Hand.load(head.hand, store=store)
+        editor, name = Editor.blank(spare, msgspec.convert(head.page, Page), head.neatness), head.hand
     if (words := found.sound.get(drafts.WORDS)) is None:
         early = _EARLY_WORD.findall(found.sound.get(drafts.FORMAT.head, b""))
         spelt = b"".join(lead + word for length, word, lead in early if len(word) == length[0] - 0xA0)
         words, lost = found.spoilt.get(drafts.WORDS, spelt), [*lost, UNCHECKED]
-    if not (text := "".join(_writable(words.decode(errors="ignore"), editor.draft.hand))).strip():
+    if not (text := words.decode(errors="ignore")).strip():
         raise ValueError("no words")
+    editor.keeps_unwritable = True
     editor.insert(text)
-    return drafts.pack(editor.draft), lost
-
-
-def _writable(text: str, hand: Hand) -> list[str]:
-    """With a question mark for each character that damage has made, or that this hand was never taught."""
-    marks = {}
-    for character in set(text):
-        try:
-            hand.writer().check(character)
-        except InkpadError:
-            marks[character] = "?"
-    return [marks.get(character, character) for character in text]
+    return drafts.pack(editor.draft, name), lost
 
 
 def _card(found: Salvage, path: Path, store: Store) -> Found:

@@ -56,6 +56,8 @@ def open_draft(app: App, path: Path) -> None:
     _show(app, Editor(draft), path if path.parent == drafts.folder() else drafts.new_path())
     if missing:
         app.warn(f"The hand “{missing}” is not here, so new words are in “{app.hand.name}”.")
+    elif not drafts.has_checksums(path):
+        app.say("An earlier inkpad saved this draft, and could not guard it against damage. Please read it over.")
 
 
 def _show(app: App, editor: Editor, path: Path) -> "EditorScreen":
