@@ -42,6 +42,6 @@ def _table(lines: Sequence[Sequence[Written]], frame: Frame) -> dict[Token, floa
                 firsts.append((token, column))
             width += word.right - word.left + word.space * frame.page.word_spacing * (width > 0)
         widths[-1] = max(widths[-1], width if column == most else 0)
-    gutter = GUTTERS[SPARE * sum(widths) + most * GUTTERS[0] > frame.room]
-    stops = list(accumulate((SPARE * width + gutter for width in widths), initial=0.0))
+    gutter = GUTTERS[SPARE * sum(widths) + most * GUTTERS[0] > frame.room - frame.margin]
+    stops = list(accumulate((SPARE * width + gutter for width in widths), initial=frame.margin))
     return {token: stops[column] for token, column in firsts if stops[column] < LAST_STOP * frame.room}

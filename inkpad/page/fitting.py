@@ -23,6 +23,7 @@ SHRINK_POWER = 0.65  # Height goes as the size to a power between 1 (short lines
 LIFE_SIZE_MM, PEN_GROWTH = 3.0, 0.5  # Above this size the pen grows more slowly: people write larger with the same pen.
 VALIGN_SHARE = {"top": 0.0, "middle": 0.5, "bottom": 1.0}
 UNBROKEN_SHARE = 0.65  # Of its size, below which a line that should not wrap does so, if that lets it be larger.
+CLOSEST_GAPS = 0.75  # Of the hand's own. An address keeps its own, so that it is never misread.
 TURNOVER = 2.5  # x-heights by which the rest of such a line is indented.
 SAFE_LOAD = 0.65  # Writing that takes no more of its box at the least size would fit with any seed.
 STANDARD_SEED = 0
@@ -110,10 +111,11 @@ class Fitter:
         )
         if way.close:
             frame = Frame(self.ruling, page)
+            gaps = min(1, max(CLOSEST_GAPS, CALM_GAP / frame.habits.word_gap)) if box.wrap else 1
             page = replace(
                 page,
                 line_spacing=max(0.5, page.line_spacing * min(1, frame.clear_pitch / frame.own_pitch)),
-                word_spacing=max(0.25, page.word_spacing * min(1, CALM_GAP / frame.habits.word_gap)),
+                word_spacing=max(0.25, page.word_spacing * gaps),
             )
         if page.pen_mm is None and size > LIFE_SIZE_MM:
             return replace(page, pen_mm=page.pen_width_mm * (LIFE_SIZE_MM / size) ** (1 - PEN_GROWTH))

@@ -85,6 +85,11 @@ class Frame:
         tilt = MOST_TILT_RISE / 2 * bool(own.word_tilt)
         return self.ruling.headroom + (slope and slope * self.width / 2) + strays + tilt
 
+    @property
+    def margin(self) -> float:
+        """Where a line starts that does not stray."""
+        return self.start(Sway(0, 0, 0))
+
     def start(self, sway: Sway) -> float:
         own = self.habits
         crept = -math.expm1(-sway.depth / CREEP_LINES) - (own.margin_creep < 0)

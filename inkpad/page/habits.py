@@ -8,7 +8,7 @@ from inkpad.ink.ink import Array
 
 USUAL_LINE = 60.0  # x-heights: about the width of a letter's page. Bow, growth and crowding are for a line this long.
 CALM_GAP = 1.3  # x-heights. Neatness draws the word gap towards this.
-WIDEST_GAP = 1.7  # Standard deviations. A wider gap would look like a missing word.
+ODDEST_GAP = 1.7  # Standard deviations. Beyond this, a gap looks like a missing word or like none.
 _UNEVEN = (
     "size_spread growth pitch_spread slope slope_spread bow bow_spread word_tilt "
     "margin_wander margin_creep gap_spread crowding short run_on"
@@ -48,7 +48,7 @@ class PageHabits:
 
     def spaces(self, draws: Array) -> Array:
         """The gaps before words, from a standard normal draw for each."""
-        return self.word_gap * np.exp(self.gap_spread * np.minimum(draws, WIDEST_GAP))
+        return self.word_gap * np.exp(self.gap_spread * np.clip(draws, -ODDEST_GAP, ODDEST_GAP))
 
 
 def bow_scale(length: float) -> float:

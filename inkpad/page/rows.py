@@ -16,6 +16,7 @@ from inkpad.text.tokens import Token
 
 TAB = 5.0  # Where it is an indent, and not a step to a column.
 LEAST_GAP = 0.15  # Beyond the gap between letters, however crowded the words.
+CODE_GAP = 1.0  # Likewise between digits or capitals, which stand apart anyway: "IG1 1LL" must read as two words.
 MARK_GAP = 0.55  # Times the word gap, for a typed space before "?" or inside brackets.
 LAST_SQUEEZE = 0.7  # To which a row is narrowed rather than end before a question mark.
 TIDY_SQUEEZE = 0.92  # Likewise, rather than leave a word alone.
@@ -72,7 +73,7 @@ class Filler:
             seats.append(seat)
         if len(seats) < len(words):
             seats = self._broken(seats, tidy)
-        return Row(words[: len(seats)], seats, self.above.hang if self.above else self._hang(seats))
+        return Row(words[: len(seats)], seats, self.above.hang if self.above else self._hang(seats) if seats else 0)
 
     def _seats(self) -> Iterator[Seat]:
         """On a line with no end."""
@@ -95,7 +96,7 @@ class Filler:
         if token in self.columns:
             return self.columns[token]
         # The items of a list are lined up with more care than prose.
-        start = 0 if breaks.is_bullet(token.text) else self.frame.start(self.sway)
+        start = self.frame.margin if breaks.is_bullet(token.text) else self.frame.start(self.sway)
         return start + blank_width(token.lead, self.frame.habits.word_gap)
 
     def _gap(self, before: str, token: Token, word: Word, x: float) -> float:
@@ -105,7 +106,8 @@ class Filler:
         pause = own.after_stop if before[-1] in ".!?" else own.after_comma if before[-1] in ",;:" else 1
         if breaks.is_spaced_mark(before, token.text):
             pause = MARK_GAP
-        return max(blank_width(token.lead, word.space * pause * self.frame.gaps(self.sway, x)), letter_gap + LEAST_GAP)
+        least = CODE_GAP * min(1, self.frame.page.word_spacing) if _is_code(before[-1] + token.text[0]) else LEAST_GAP
+        return max(blank_width(token.lead, word.space * pause * self.frame.gaps(self.sway, x)), letter_gap + least)
 
     def _squeezed(self, written: Written, seat: Seat, after: float, stop: float) -> list[Seat]:
         """The word that overruns, with its gap, narrowed to end at `stop` if the writer would do that."""
@@ -162,7 +164,8 @@ class Filler:
         if not under and len(seats) > 1 and breaks.is_bullet(words[0][0].text):
             under = [1]
         lefts = (seats[index].start + words[index][1].left * seats[index].wide for index in under)
-        own = max((left for left in lefts if left < most), default=min(self.frame.page.hanging_indent, most))
+        indent = self.frame.page.hanging_indent
+        own = max((left for left in lefts if left < most), default=min(indent and seats[0].start + indent, most))
         return own if self.frame.page.align == "left" else 0.0
 
 
@@ -173,6 +176,10 @@ def clings(before: Token, token: Token) -> bool:
 def blank_width(blank: str, space: float) -> float:
     tabs = blank.count("\t")
     return tabs * TAB + (len(blank) - tabs) * space
+
+
+def _is_code(characters: str) -> bool:
+    return characters.isalnum() and characters == characters.upper()
 
 
 def _end(written: Written, seat: Seat) -> float:
