@@ -170,6 +170,5 @@ def _with_stretch(words: Sequence[PenWord]) -> list[PenWord]:
 
 def _fit(points: Array, degree: int) -> Polynomial:
     """Of a lower degree where there are too few points."""
-    return Polynomial.fit(
-        *points.T, min(degree, len(np.unique(points[:, 0])) - 1), domain=points[0, 0] + np.array([0, 50])
-    )
+    x, y = points.T
+    return Polynomial.fit(x, y, min(degree, len(np.unique(x)) - 1), domain=[x[0], x[0] + 50])
