@@ -119,6 +119,8 @@ class Filler:
     def _broken(self, seats: list[Seat], tidy: bool) -> list[Seat]:
         """The row that ends best, given the longest that fits."""
         most = len(seats)
+        if self.above and not (self._clings(most) or (tidy and self._flaws(most))):
+            return seats
         allowed = (count for count in range(most, 0, -1) if not self._clings(count))
         if not (counts := list(islice(allowed, MOST_MOVED + 1 if tidy else 1))):
             whole = next(count for count in range(most + 1, len(self.words) + 1) if not self._clings(count))
@@ -146,16 +148,20 @@ class Filler:
     def _is_lone(self, first: int) -> bool:
         return all(map(self._clings, range(first + 1, len(self.words)))) and self._share(first) < LONE_WIDTH
 
-    def _cost(self, count: int, seats: Sequence[Seat]) -> float:
+    def _flaws(self, count: int) -> float:
+        """The cost of what a break after so many words would part, or leave alone."""
         words = self.words
         earlier, before, after, later = (
             words[index][0].text if 0 <= index < len(words) else "" for index in range(count - 2, count + 2)
         )
-        end = _end(words[count - 1], seats[count - 1]) / self.frame.room
-        lone = self._is_lone(count) or (count == 1 and end < LONE_WIDTH)
+        return TIE_COST * breaks.tied((earlier, before, after, later)) + LONE_COST * self._is_lone(count)
+
+    def _cost(self, count: int, seats: Sequence[Seat]) -> float:
+        (before, _), (after, _) = self.words[count - 1 : count + 1]
+        end = _end(self.words[count - 1], seats[count - 1]) / self.frame.room
         # Only a greeting or a sign-off, which ends on the next line, is short enough to be broken by its sense.
-        pause = not self.above and breaks.natural(before, after) and self._share(count) < 1
-        return TIE_COST * breaks.tied((earlier, before, after, later)) + LONE_COST * lone - PAUSE_REWARD * pause - end
+        pause = not self.above and breaks.natural(before.text, after.text) and self._share(count) < 1
+        return self._flaws(count) + LONE_COST * (count == 1 and end < LONE_WIDTH) - PAUSE_REWARD * pause - end
 
     def _hang(self, seats: Sequence[Seat]) -> float:
         """Under the text of a list's item, or under a table's last column."""
