@@ -12,7 +12,7 @@ from pypdf import PdfReader, PdfWriter, generic
 
 from inkpad.ink.dynamics import Dynamics
 from inkpad.page.artwork import Artwork
-from inkpad.page.printed import Art, Block, Printed
+from inkpad.page.printed import Art, Block, Place, Printed
 from inkpad.page.showing import shown
 from inkpad.render.finish import Finish
 from inkpad.render.outlines import STEPS_PER_PEN, outlines
@@ -29,7 +29,7 @@ FONT_X_HEIGHT, FONT_ADVANCE = 0.55, 0.5  # In ems.
 def files(sheets: Iterable[Printed], dynamics: Dynamics, finish: Finish) -> Iterator[bytes]:
     """No sheet is kept, so each may be made when it is asked for."""
     pages, title = _Pages(), ""
-    preferences = pages.writer.create_viewer_preferences()
+    preferences: Any = pages.writer.create_viewer_preferences()
     preferences.print_scaling = generic.NameObject("/None")
     for sheet in sheets:
         title = title or "".join(line.text[:80] for line in sheet.lines[:1])
@@ -54,7 +54,7 @@ class _Pages:
     def add(self, sheet: Printed, dynamics: Dynamics, finish: Finish) -> None:
         width, height = sheet.width_mm, sheet.height_mm
         if finish.raster:
-            pictures = [(self._picture(finish.pixels(sheet, dynamics)), (1, 0, 0, 1, 0, 0), width, height)]
+            pictures = [(self._picture(finish.pixels(sheet, dynamics)), Place().matrix, width, height)]
         else:
             pictures = [(self._artwork(a), a.place.matrix, a.width_mm, a.height_mm) for a in sheet.pictures]
         parts = [_transform(1 / MM_PER_POINT, 0, 0, -1 / MM_PER_POINT, 0, height / MM_PER_POINT)]

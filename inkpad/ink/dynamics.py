@@ -17,6 +17,8 @@ MOST_POINTS = 20_000  # Half a page of writing; more changes the fit no further.
 USUAL_POINTS = 25  # The usual weights count as much as this many points that show a trait fully.
 FARTHEST = 1.5  # Logs beyond this are a tablet's glitches and pauses.
 
+LINE_TRAITS = 10
+
 Weights = tuple[float, float, float, float, float]
 
 
@@ -31,6 +33,12 @@ class OwnPen:
     softness: float
     widening: tuple[float, ...]  # What each of `line_traits` adds to the log of the width, and then a constant.
     darkening: tuple[float, ...]
+
+    def __post_init__(self) -> None:
+        figures = np.array([self.width_mm, self.density, self.grain, self.softness])
+        weights = np.array([self.widening, self.darkening])
+        if weights.shape != (2, LINE_TRAITS + 1) or not (figures.min() >= 0 and np.abs(weights).max() < 100):
+            raise ValueError("not a pen")
 
 
 @dataclass(frozen=True)
@@ -61,7 +69,7 @@ def traits(xy: Array, ends: Array) -> tuple[Array, Array]:
 
 
 def line_traits(xy: Array, ends: Array) -> Array:
-    """(points, 10): `traits`, two for the angle of a nib, the two tips, and being a dot."""
+    """(points, LINE_TRAITS): `traits`, two for the angle of a nib, the two tips, and being a dot."""
     shown, along = traits(xy, ends)
     length, (x, y) = np.repeat(along[ends - 1], np.diff(ends, prepend=0)), shown[:, :2].T
     tips = np.exp(-np.column_stack([along / TOUCHING, (length - along) / TRAILING, length / DOT]))

@@ -16,8 +16,10 @@ ROUNDS = 3
 PROBES, PROBE_REACH = 15, 1.25  # Across the line, and how many pen widths they reach to each side.
 WIDTHS, TONES = (0.4, 1.8), (0.3, 1.6)  # Times the line's usual. Beyond these is a gap or a blot.
 USUAL_DENSITY = 0.62  # Of an ordinary stroke, which leaves room for a retrace to be darker.
-GRAINS, SOFTNESSES = (0.03, 1.2), (0.1, 0.9)  # More is a poor photo, and would spoil the writing.
+GRAINS, SOFTNESSES = (0.03, 1.2), (0.1, 0.7)  # More is a poor photo, and would spoil the writing.
 SOFTNESS_PER_PEAK = 5.0  # How much softer an edge must be for each unit by which its profile is too flat.
+GRAIN_PIXELS = (2.5, 4.0)  # The speckle of a line narrower than the first is its pixels'; from the second, its ink's.
+STREAKS = 0.006  # Streaks along a real line add this much to its peak, though its edges are no softer.
 LEAST_PEN_PIXELS, MOST_PEN_PIXELS = 1.5, 40.0
 
 
@@ -59,7 +61,8 @@ def measure(ink: Ink, clipping: Clipping) -> Measured | None:
         width = _within(width * _smoothed(real.width / drawn.width, stroke).clip(0.5, 2), WIDTHS)
         darkness = _within(darkness * _smoothed(real.tone / drawn.tone, stroke).clip(0.3, 2), TONES).clip(0.01, 1)
         pen = _retextured(pen, real, drawn)
-    return Measured(width / scale, darkness, absorbed / full, pen.grain, pen.softness)
+    grain = np.interp(np.median(width), GRAIN_PIXELS, (min(pen.grain, PENS[OWN].grain), pen.grain))
+    return Measured(width / scale, darkness, absorbed / full, float(grain), pen.softness)
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +85,7 @@ class _Profiles:
 
 def _retextured(pen: Pen, real: _Profiles, drawn: _Profiles) -> Pen:
     grain = np.clip(pen.grain * real.speckle / drawn.speckle, *GRAINS)
-    softness = np.clip(pen.softness + SOFTNESS_PER_PEAK * (real.peak - drawn.peak), *SOFTNESSES)
+    softness = np.clip(pen.softness + SOFTNESS_PER_PEAK * (real.peak - STREAKS - drawn.peak), *SOFTNESSES)
     return replace(pen, grain=float(grain), softness=float(softness))
 
 

@@ -10,7 +10,11 @@ from inkpad.ink.ink import TONE, WIDTH, Array, Ink, Sample
 from inkpad.page.pens import BALLPOINT
 from inkpad.render.measuring import USUAL_DENSITY, Measured, measure
 
-FADED, DARKENED = (0.26, 0.36), 0.52  # Ink paler than the first is written this dark; from the second up it is matched.
+FADED, DARKENED = (0.26, 0.36), 0.47  # Ink paler than the first is written this dark; from the second up it is matched.
+# Shares kept of how a line strays from the rule.
+SWELLING_SHARE = 0.55  # A broad place is often two lines side by side, traced as one, and would be a blot.
+TONE_SHARE = 0.8  # The rest is the paper's grain, which is drawn anew.
+FADED_SHARE = 0.6  # Ink fades unevenly.
 SAME_INK = 0.18  # Lines that take light more differently than this, in red, green or blue, had different pens.
 PULL = 5.0  # A trait counts for nothing until more than about this many points show it.
 FARTHEST = 0.9  # The most, as a log, by which a point strays from the rule.
@@ -32,9 +36,13 @@ class PenStudy:
     def inkings(self, samples: Sequence[Sample]) -> list[dict[str, Array]]:
         """The `WIDTH` and `TONE` of each sample that shows any."""
         seen, usual = self._seen(samples), fit_dynamics(sample.ink for sample in samples)
-        rule = _rule(seen)[0] if seen else 0
-        found = {ink: _logs(own) - _traits(ink) @ rule for ink, own in seen}
-        found = {ink: logs - logs.mean(0) for ink, logs in found.items()}
+        found: dict[Ink, Array] = {}
+        rule = _rule(seen)[0] if seen else np.zeros(0)
+        for ink, line in seen:
+            logs = _logs(line) - _traits(ink) @ rule
+            logs -= logs.mean(0)
+            logs *= np.where(logs > 0, (SWELLING_SHARE, TONE_SHARE), (1, TONE_SHARE))
+            found[ink] = logs * np.interp(np.median(line.darkness), FADED, (FADED_SHARE, 1))
         response = np.array([BALLPOINT.widening, BALLPOINT.darkening]).T
         strays = (found[s.ink] if s.ink in found else unexplained(s.ink, usual) @ response for s in samples)
         return [dict(zip((WIDTH, TONE), own.clip(-FARTHEST, FARTHEST).T, strict=True)) for own in strays]
@@ -81,5 +89,4 @@ def _pen(seen: Sequence[Seen]) -> OwnPen:
     deepest = min(darkness / USUAL_DENSITY, max(1 / max(tint), darkness))
     colour = np.rint(255 * (1 - deepest * np.array(tint)).clip(0, 1)).astype(np.uint8)
     widening, darkening = (tuple(own) for own in np.vstack([rule, plain - usual]).T.round(3).tolist())
-    figures = np.round([width_mm, darkness / deepest, grain, softness], 4).tolist()
-    return OwnPen(f"#{colour.tobytes().hex()}", *figures, widening=widening, darkening=darkening)
+    return OwnPen(f"#{colour.tobytes().hex()}", width_mm, darkness / deepest, grain, softness, widening, darkening)

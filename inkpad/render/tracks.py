@@ -20,7 +20,7 @@ WIDTH_RANGE, OWN_WIDTH_RANGE = (0.35, 1.55), (0.3, 2.0)  # Times the pen's width
 LEAST_DENSITY, LEAST_OWN_DENSITY = 0.3, 0.18
 DOT_PRESSURE, DOT_LENGTH = 0.8, 0.25  # A full stop is pressed in, or it would hardly show.
 NIB_EDGE = (0.77, -0.64)  # A right hand holds a nib's edge at about 40 degrees.
-WAVER, WAVER_LENGTHS = 0.1, (3.1, 7.7)  # No hand presses evenly: a share of the pressure, and wavelengths in x-heights.
+WAVER, WAVER_LENGTHS = 0.09, (1.7, 3.1, 7.7)  # No hand presses evenly: a share of the pressure, and wavelengths.
 
 
 @dataclass(frozen=True, eq=False)

@@ -34,7 +34,7 @@ def joining_drawings(written: Sequence[Ink], count: int) -> list[Drawing]:
 def _cut_out(word: Ink) -> tuple[Drawing, float]:
     points = np.hstack([word.xy, word.inking, word.channels[LETTER_CHANNEL][:, None]], dtype=float)
     points, ends = geometry.in_short_steps(points, word.stroke_of_point, STEP)
-    last, strokes = points[:, 4].max(), []
+    last, strokes = points[:, 4].max(), list[Array]()
     entry = exit = None
     for stroke in np.split(points, ends[:-1]):
         if len(own := np.flatnonzero((np.abs(stroke[:, 4]) > 0.5) & (stroke[:, 4] < last - 0.5))):
