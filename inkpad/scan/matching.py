@@ -18,6 +18,7 @@ VOUCHED = 10  # Times as dear, to pass over a word that a person says is there.
 STRAY = 2.5  # For each frame of writing that is not in the transcript.
 INNER_SPACE, OTHER_CASE, UNKNOWN = 1.5, 1.5, 1.0  # For each frame.
 MISREAD = 5.0  # The most that a frame of a letter costs, beyond the likeliest letter's.
+ORNATE_MISREAD = 2.2  # Likewise for a capital or an &, whose forms are many: less than to leave its ink stray.
 NEW_LETTER = 2.0  # In a guess, so that a flicker is not a letter.
 BLANK = -0.02  # A frame this sure to be space is worth keeping only beside ink.
 
@@ -30,6 +31,7 @@ CHANCE_LETTERS = 5  # So few can be seen in any heading or drawing.
 
 GAP = 2 * (OTHER + 1)  # The column of `_emissions` after the halves of each token.
 OTHER_CASE_OF = np.append(alphabet.tokens(alphabet.CHARACTERS.swapcase()), OTHER)
+MISREADS = np.repeat(np.where(alphabet.CAPITALS | alphabet.token_mask("&"), ORNATE_MISREAD, MISREAD)[: OTHER + 1], 2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +68,8 @@ def match_words(lines: Sequence[Array], words: Sequence[str], *, vouched: bool =
     """
     if not lines or not words:
         return [[] for _ in lines]
-    visits = _once_each(list(_visits(lines, words, vouched)))
+    visits = list(_visits(lines, words, vouched))
+    visits = _once_each(visits if vouched else _believed(visits))
     in_order = beside_neighbours([word for _, word in visits]) | (len(words) == 1) | vouched
     found: list[list[FoundWord]] = [[] for _ in lines]
     for (line, word), ordered in zip(visits, in_order, strict=True):
@@ -92,8 +95,6 @@ def _visits(lines: Sequence[Array], words: Sequence[str], vouched: bool) -> Iter
         if (place := int(word_of[start])) >= 0:
             letter = (path[start:stop] - gaps[place] - 1) // 2
             text, confidence = _as_written(words[place], tokens[place], scores[start:stop], letter)
-            if not vouched and confidence.mean() <= LEAST_WORD_CONFIDENCE:
-                continue
             edges = np.searchsorted(letter, np.arange(len(confidence) + 1))
             before, after = unexplained[max(start - 3, 0) : start].sum(), unexplained[stop : stop + 3].sum()
             amiss = np.r_[before > 2.5, (np.diff(edges) == 0) & alphabet.LETTERS[tokens[place]], after > 2.5]
@@ -108,7 +109,17 @@ def _as_written(text: str, tokens: Array, scores: Array, letter: Array) -> tuple
     small = alphabet.LOWER_CASE[tokens]
     if text.isascii() and small.sum() > 1 and np.median((capitals - typed)[small]) > BLOCK_CAPITALS:
         return text.upper(), np.where(small, capitals, typed)
-    return text, typed
+    return text, np.maximum(typed, capitals) if text.isupper() and len(text) > 1 else typed
+
+
+def _believed(visits: list[tuple[int, FoundWord]]) -> list[tuple[int, FoundWord]]:
+    """Those that read as their words. An I, an & or a word of capitals may read as anything between its neighbours."""
+    follows = np.diff([-9, *(word.place for _, word in visits), -9]) == 1
+    return [
+        (line, word)
+        for (line, word), flanked in zip(visits, follows[:-1] & follows[1:], strict=True)
+        if word.confidence.mean() > LEAST_WORD_CONFIDENCE or (flanked and (word.text.isupper() or word.text == "&"))
+    ]
 
 
 def _once_each(visits: list[tuple[int, FoundWord]]) -> list[tuple[int, FoundWord]]:
@@ -155,7 +166,7 @@ def _emissions(scores: Array) -> Array:
     best = halves.max((1, 2))
     halves = np.maximum(halves, halves[:, OTHER_CASE_OF[:OTHER]] - OTHER_CASE)
     letters = np.column_stack([halves.reshape(len(scores), -1), best - UNKNOWN, best - UNKNOWN])
-    letters = np.maximum(letters, np.maximum(scores[:, SPACE] - INNER_SPACE, best - MISREAD)[:, None])
+    letters = np.maximum(letters, np.maximum(scores[:, SPACE, None] - INNER_SPACE, best[:, None] - MISREADS))
     # Neat writing can be taken for print, and a tangle for a crossing-out, so neither is passed over for nothing.
     gap = np.maximum(scores[:, SPACE], np.maximum(scores[:, SPACE + 1 :].max(1) - STRAY / 2, best - STRAY))
     return np.column_stack([letters, gap])

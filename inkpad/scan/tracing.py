@@ -18,6 +18,7 @@ from inkpad.scan.strips import FRAME, PROGRESS, X_HEIGHT
 from inkpad.scan.strokes import draw_stroke, label_points
 
 WORD_REACH = 0.5  # x-heights beyond a word's frames at which the middle of one of its letters may be said to lie.
+FLOURISH_REACH, CAPITAL_WIDTH = 1.3, 3.2  # x-heights.
 MOST_STRETCHES = 40  # For each letter. More is a blot or a drawing.
 MOST_AT_ONCE = 120  # Stretches routed together, since the work grows with their cube.
 SPECK = 0.25  # x-heights. A shorter stroke is dirt, unless its letter has a dot.
@@ -67,11 +68,19 @@ def _by_word(stretches: Sequence[Stretch], words: Sequence[FoundWord]) -> list[l
     shares: list[list[Stretch]] = [[] for _ in words]
     if words:
         left, right = np.array([word.spans.ravel()[[0, -1]] for word in words]).T
+        reach = np.array([_capital_reach(word) for word in words]) * X_HEIGHT / FRAME
         for stretch in stretches:
             outside = np.maximum(left - stretch.middle, stretch.middle - right)
             if outside.min() < WORD_REACH * X_HEIGHT / FRAME:
                 shares[int(outside.argmin())].append(stretch)
+            elif (after := int(np.searchsorted(left, stretch.middle))) < len(words) and outside[after] < reach[after]:
+                shares[after].append(stretch)
     return shares
+
+
+def _capital_reach(word: FoundWord) -> float:
+    """x-heights before a word in which ink that is no word's is its capital's: a flourish, or all that was missed."""
+    return word.text[0].isupper() * max(FLOURISH_REACH, CAPITAL_WIDTH - float(np.ptp(word.spans[0])) * FRAME / X_HEIGHT)
 
 
 def _strokes(line: ScannedLine, stretches: Sequence[Stretch]) -> list[Array]:
