@@ -46,6 +46,7 @@ from inkpad.workflows.merge.contact_sheet import save_contact_sheet
 from inkpad.workflows.merge.exporting import export_job
 from inkpad.workflows.merge.merging import edit_job, list_job, mail_merge, redraw_job
 from inkpad.workflows.merge.plans import Plan
+from inkpad.workflows.messaging import copy_picture, email_draft
 from inkpad.workflows.transcribing import Transcript, read
 
 __all__ = [
@@ -82,7 +83,9 @@ __all__ = [
     "Transcript",
     "borrow",
     "check_machine",
+    "copy_picture",
     "edit_job",
+    "email_draft",
     "emphasise",
     "export_job",
     "identify",

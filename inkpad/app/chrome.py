@@ -2,28 +2,30 @@
 
 import math
 import time
+from functools import partial
 
 import pygame
 
 from inkpad.app.input.controls import Controls
 from inkpad.app.kit.box import Box
-from inkpad.app.kit.keyboard import Keyboard
-from inkpad.app.kit.theme import BODY, GAP, LARGE, MARGIN, RADIUS
+from inkpad.app.kit.keyboard import Keyboard, Manner
+from inkpad.app.kit.theme import BODY, GAP, LARGE, MARGIN, RADIUS, RAIL, SMALL
 from inkpad.app.kit.ui import PADDING, Target, Ui
 from inkpad.app.screens.ease import EaseScreen
 from inkpad.app.shell import App, Task
 
 RING = 4
 JOB_SHOWN_AFTER_S = 0.25  # A quick job should not flash a panel.
-DWELL_RADIUS = 22
 
 
 def draw(app: App, ui: Ui, controls: Controls, keyboard: Keyboard) -> None:
     screen, area = app.screen, Box(0, 0, *ui.size).inset(MARGIN, MARGIN - 6)
+    rail = area.cut_right(RAIL) if app.preferences.dwell_s else None
     header = area.cut_top() if screen.has_header else None
     if screen.typing and (app.preferences.needs_keyboard or not app.personal):
-        keyboard.taught = app.hand.style.taught if app.personal else ""
-        keyboard.draw(ui, area, screen.typing, bool(app.switches), screen.enter, screen.keys)
+        keyboard.taught, scanning = app.hand.style.taught if app.personal else "", bool(app.switches)
+        manner = Manner(scanning, scanning and app.preferences.likely_letters and bool(keyboard.predictor), bool(rail))
+        keyboard.draw(ui, area, screen.typing, manner, screen.enter, screen.keys)
     if app.notice:  # After the keyboard, whose keys must not move under a resting pointer.
         text = ui.worded(app.notice.text)
         strip = area.cut_top(min(96, 16 + 28 * math.ceil(ui.text_width(text) / (area.width - 80) + 1e-3)))
@@ -33,6 +35,8 @@ def draw(app: App, ui: Ui, controls: Controls, keyboard: Keyboard) -> None:
     screen.build(ui, area)
     if header:
         _header(app, ui, header)
+    if rail:
+        _rail(app, ui, rail)
     # The screen's own things come first for Tab; scanning finds the keyboard by itself.
     ui.targets.sort(key=lambda target: target.on_keyboard)
     if ui.composing and ui.caret:
@@ -59,6 +63,19 @@ def _header(app: App, ui: Ui, box: Box) -> None:
     ui.text(box, ui.worded(screen.title), LARGE, bold=True)
 
 
+def _rail(app: App, ui: Ui, box: Box) -> None:
+    """For a gaze: a pause, and somewhere to look that does nothing."""
+    ui.scope, paused = "rail", app.paused
+    toggle = partial(setattr, app, "paused", not paused)
+    if paused:
+        ui.targets = []
+    ui.button(box.cut_top(RAIL, 2 * GAP), "Go on" if paused else "Pause", toggle, "primary" if paused else "plain")
+    ui.fill(box, ui.theme.edge, RADIUS, ui.theme.edge_width)
+    ui.label(
+        box.inset(6), "Paused. Look where you like." if paused else "Rest your eyes here", SMALL, "centre", quiet=True
+    )
+
+
 def _job(ui: Ui, window: Box, job: Task) -> None:
     if (wait_s := job.started + JOB_SHOWN_AFTER_S - time.monotonic()) > 0:
         return ui.again_in(wait_s)
@@ -73,21 +90,24 @@ def _job(ui: Ui, window: Box, job: Task) -> None:
 def _marks(app: App, ui: Ui, controls: Controls) -> None:
     now = time.monotonic()
     if app.switches:
-        controls.scanner.see(ui.targets)
+        controls.scanner.see(ui.targets, app.screen.typing)
         _ring(ui, controls.scanner.lit)
         if app.switches == 1:
             ui.again_in(controls.scanner.due_at(app.preferences.scan_s) - now)
     if controls.shows_focus and (focused := controls.focus.among(ui.targets)):
         _ring(ui, [focused])
-    if not (place := controls.pointer.place):
-        return
-    centre = (place[0] * ui.unit, place[1] * ui.unit)
-    if app.pen.in_use and not controls.pointer.writing:
+    if controls.keyed.held:
+        ui.again_in()
+    pointer, dwell = controls.pointer, controls.pointer.dwell
+    if pointer.place and app.pen.in_use and not pointer.writing:
+        centre = (pointer.place[0] * ui.unit, pointer.place[1] * ui.unit)
         pygame.draw.aacircle(ui.surface, ui.theme.paper, centre, 8 * ui.unit)
         pygame.draw.aacircle(ui.surface, ui.theme.focus, centre, 6 * ui.unit)
-    if share := controls.pointer.dwelt(app.preferences.dwell_s, now):
-        pygame.draw.aacircle(ui.surface, ui.theme.focus, centre, DWELL_RADIUS * ui.unit, max(1, round(2 * ui.unit)))
-        pygame.draw.aacircle(ui.surface, ui.theme.focus, centre, DWELL_RADIUS * ui.unit * min(share, 1))
+    if dwell.target:  # Round its edge: a mark that followed the pointer would lead the eyes away.
+        box, share = dwell.target.box, min(dwell.share, 1)
+        ui.fill(box, ui.theme.focus, RADIUS, 2)
+        ui.fill(box.inset(RADIUS, 5).cut_bottom(7).middle(max(7, share * (box.width - 2 * RADIUS))), ui.theme.focus, 3)
+    if dwell.moving:
         ui.again_in(1 / 30)
 
 

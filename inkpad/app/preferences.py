@@ -29,6 +29,8 @@ class Preferences(msgspec.Struct, frozen=True):
     scale: Annotated[float, msgspec.Meta(ge=0.5, le=1.5)] = 1.0
     still: bool = False  # Reduced motion.
     left_handed: bool = False
+    switch_keys: tuple[str, ...] = ()  # As `input.switch_keys` names them. Without any, the usual ones serve.
+    likely_letters: bool = True  # While scanning, a row of the letters that are likeliest next.
     hand: str = ""  # The one last used.
 
     @property

@@ -36,6 +36,7 @@ class Screen:
     title = ""
     has_header = True
     keys: tuple[str, ...] = ()  # Three rows of characters: all that the on-screen keyboard then offers.
+    learns_switch: Callable[[str], object] | None = None  # Is given the name of any key or button that is pressed.
     typing: TextBuffer | None = None  # Where typed text goes. The on-screen keyboard appears when there is one.
 
     def __init__(self, app: "App") -> None:
@@ -85,7 +86,7 @@ class Screen:
         return False
 
     def unclaimed_switch(self) -> None:
-        """Space, Enter or a switch was pressed, with nothing focused and scanning off."""
+        """A key or a switch was pressed, with nothing focused and scanning off."""
 
 
 @dataclass(frozen=True)
@@ -115,6 +116,8 @@ class App:
         self.job: Task | None = None
         self.running = True
         self.trying_switch = False  # Scanning for someone who has not yet turned it on.
+        self.tried_switch = ""  # What they pressed, unless it is one of the usual switches.
+        self.paused = False  # Resting the pointer presses nothing but the way to go on.
         self.last_folder: Path | None = None
         self.used_at = time.monotonic()
         self.open_file: Callable[[Path], object] = lambda path: None
@@ -128,6 +131,10 @@ class App:
     @property
     def switches(self) -> int:
         return self.preferences.switches or self.trying_switch
+
+    @property
+    def switch_keys(self) -> tuple[str, ...]:
+        return (self.tried_switch,) if self.trying_switch and self.tried_switch else self.preferences.switch_keys
 
     @property
     def screen(self) -> Screen:

@@ -46,7 +46,9 @@ def open_window(title: str = "inkpad", *, full_screen: bool = False) -> pygame.W
         room = min(side / least for side, least in zip(pygame.display.get_desktop_sizes()[0], WINDOW, strict=True))
         scale = max(min(1, room), DESKTOP_SHARE * room)
         size = round(WINDOW[0] * scale), round(WINDOW[1] * scale)
-        window = pygame.Window(title, size, resizable=True, allow_high_dpi=True, fullscreen_desktop=full_screen)
+        window = pygame.Window(
+            title, size, hidden=True, resizable=True, allow_high_dpi=True, fullscreen_desktop=full_screen
+        )
     except pygame.error as error:
         raise NoWindowError(f"cannot open a window ({error})") from error
     window.minimum_size = SMALLEST_WINDOW

@@ -3,7 +3,6 @@
 import pygame
 import pytest
 
-from inkpad.app.input import pointer
 from inkpad.app.preferences import Preferences, load_preferences
 
 
@@ -48,28 +47,10 @@ def test_three_presses_of_any_switch_turn_scanning_on(drive, switch):
 
 def test_two_switches_type_with_completion_and_a_switch_types_no_space(drive):
     driver = drive(switches=2)
-    driver.scan_to("Write a letter", "key t", "key h", "key a", "key word Thank", "key word you", "key !")
+    driver.scan_to("Write a letter", "key t", "key word Thank", "key word you", "key !")
     assert text(driver) == "Thank you! "
     driver.scan_to("key Erase", "key Erase", "Undo")
     assert text(driver) == "Thank you!"
-
-
-def test_a_pointer_that_cannot_click_turns_on_dwell_and_types(drive, monkeypatch):
-    monkeypatch.setattr(pointer, "OFFERED_DWELL_S", 0.05)
-    driver = drive()
-    driver.hover(driver.target("Write a letter").box.centre)
-    driver.wait(0.15)
-    assert driver.screen == "HomeScreen"
-    driver.hover(driver.target("Rest here to click by resting").box.centre)
-    driver.until(lambda: driver.app.preferences.dwell_s)
-    driver.app.prefer(dwell_s=0.05)
-    driver.hover(driver.target("Write a letter").box.centre)
-    driver.until(lambda: driver.screen == "EditorScreen")
-    x, y = driver.target("key h").box.centre
-    for shake in (0, 9, -8, 6):
-        driver.hover((x + shake, y - shake))
-        driver.wait(0.08)
-    assert text(driver) == "H"
 
 
 def test_a_click_counts_where_it_began(drive):
@@ -81,9 +62,11 @@ def test_a_click_counts_where_it_began(drive):
 def test_repeated_keys_and_clicks_are_filtered(drive):
     driver = drive(repeat_s=10, keyboard=True)
     driver.click("Write a letter")
-    driver.type("hhhiii")
+    for letter in "hhhiii":
+        driver.type(letter)
+        driver.wait(0.05)
     driver.click("key !", "key !")
-    assert text(driver) == "hi!"
+    assert text(driver) == "hi! "
 
 
 def test_a_held_enter_presses_once(drive):

@@ -10,7 +10,7 @@ from PIL import Image, ImageColor
 
 from inkpad import FileError, Hand, InkpadError, Page, Printer, PrintError, SettingError
 from inkpad.page.templates import load_template
-from inkpad.printing import colour_target, cups, viewer
+from inkpad.printing import colour_target, cups
 from inkpad.printing.setups import Setup, load_setup, save_setup
 from inkpad.workflows.cards.scribe import Scribe
 from real_cups import driver, wait_until
@@ -141,11 +141,15 @@ def test_faults_are_named(spooler):
         Printer().print(note())
 
 
-def test_with_no_printer_a_viewer_opens(monkeypatch):
+def test_with_no_printer_a_viewer_opens(spooler, drive, monkeypatch):
     opened = []
     monkeypatch.setattr("click.launch", lambda path: opened.append(Path(path).read_bytes()))
-    viewer.open_pdf(note())
-    assert opened == [note()]
+    spooler.stop()
+    driver = drive()
+    driver.click("Write a letter")
+    driver.type("Hi")
+    driver.click("Print", "Print it")
+    assert opened[0].startswith(b"%PDF") and "opened as a PDF" in driver.notice
 
 
 def print_and_scan(content, per_mm):

@@ -69,7 +69,10 @@ class Driver:
 
     def settle(self):
         self.app.step()
-        self.until(lambda: not self.app.job and not pygame.event.peek())
+        if learning := self.app.learning:
+            self.app.learning = learning.result()
+            self.app.step()
+        self.until(lambda: not (self.app.job or self.app.controls.keyed.held or pygame.event.peek()))
 
     def wait(self, seconds):
         end = time.monotonic() + seconds
@@ -90,6 +93,8 @@ class Driver:
         self.settle()
 
     def drag(self, places):
+        if self.app.switches and not self.app.controls.pointer.place:  # A mouse that has not moved is a switch.
+            self.hover((0, 0))
         self.hover(places[0])
         self.post(pygame.MOUSEBUTTONDOWN, pos=self.pixel(places[0]), button=1)
         for place in places[1:]:
@@ -222,3 +227,35 @@ class RealDriver(Driver):
 
     def type(self, text):
         self._arrives("type", "--delay", 5, text.replace("\n", "\r"))
+
+
+class Gaze:
+    """An eye tracker: the pointer moves 30 times a second, with Gaussian jitter, and flies off in a blink."""
+
+    def __init__(self, driver, jitter=30, move=None):
+        self.driver, self.jitter, self.random, self.pressed = driver, jitter, np.random.default_rng(0), []
+        self.move = move or (lambda place: driver.post(pygame.MOUSEMOTION, pos=place))
+        pointer, self.moves = driver.app.controls.pointer, 0
+        press = pointer._press
+        pointer._press = lambda target, action: (self.pressed.append(driver.name_of(target.key)), press(target, action))
+
+    def look(self, place, until):
+        while not until():
+            self.moves += 1
+            blinks = self.moves % 75 < 6
+            x, y = self.driver.pixel(place) + self.random.normal(0, self.jitter, 2) + (0, 300 * blinks)
+            self.move((round(x), round(y)))
+            self.driver.wait(1 / 30)
+
+    def rest(self, place, seconds):
+        end = time.monotonic() + seconds
+        self.look(place, lambda: time.monotonic() > end)
+
+    def click(self, *keys):
+        for key in keys:
+            place, end = self.driver.target(key).box.centre, time.monotonic() + PATIENCE_S
+            self.pressed.clear()
+            self.look(place, lambda end=end: self.pressed or time.monotonic() > end)
+            assert self.pressed == [key]
+            self.driver.settle()
+            self.rest((self.driver.app.ui.size[0] - 72, 420), 0.45)  # The place to rest.

@@ -6,7 +6,7 @@ from collections.abc import Hashable
 
 import pygame
 
-from inkpad.app.input import editing_keys
+from inkpad.app.input import editing_keys, switch_keys
 from inkpad.app.input.focus import Focus
 from inkpad.app.input.pointer import Pointer
 from inkpad.app.input.scanning import Scanner
@@ -18,7 +18,6 @@ from inkpad.tablet.samples import PenSample
 
 ARROWS = {pygame.K_LEFT: (-1, 0), pygame.K_RIGHT: (1, 0), pygame.K_UP: (0, -1), pygame.K_DOWN: (0, 1)}
 ENTER = (pygame.K_RETURN, pygame.K_KP_ENTER)
-SWITCH_KEYS = {pygame.K_SPACE: 0, pygame.K_RETURN: 1, pygame.K_KP_ENTER: 1}
 POINTER_IDLE_S = 5.0  # Many switches send clicks. One from a mouse that has lain still this long is a switch.
 SCREEN_POINTS_PER_MM = 5.5  # Gives a mouse's or finger's ink a usual size.
 PALM = "Please lift your palm from the screen, and use one finger or the pen."
@@ -31,6 +30,7 @@ class Controls:
         self.app, self.ui = app, ui
         self.focus, self.scanner, self.pointer = Focus(), Scanner(), Pointer(ui, self._click)
         self.shows_focus = False  # Only while the keyboard is what moves it.
+        self.keyed = switch_keys.KeyedText()
         self._touches, self._resampler = Touches(), Resampler()
         self._pressed_at: dict[Hashable, float] = {}
         self._keys_down: set[int] = set()
@@ -51,8 +51,10 @@ class Controls:
             self._drops_text = False
         elif event.type == pygame.TEXTINPUT:
             self.ui.composing = ""
-            if not self._drops_text:
-                self._type(event.text)
+            if (held := self.keyed.held) and self._drops_text:
+                held.text += event.text
+            elif not self._drops_text:
+                self._type(event.text, now)
         elif event.type == pygame.TEXTEDITING:
             self.ui.composing, self._drops_text = event.text, False
         elif event.type in _MOUSE:
@@ -64,15 +66,30 @@ class Controls:
         elif event.type == pygame.JOYDEVICEADDED:
             self._joysticks[event.device_index] = pygame.joystick.Joystick(event.device_index)
         elif event.type == pygame.JOYBUTTONDOWN:
-            self._switch(event.button % 2, now)
+            self._button(switch_keys.name_of(event), now)
         elif event.type == pygame.WINDOWLEAVE and not self._mouse_down:
             self.pointer.place = None
 
     def tick(self, now: float) -> None:
         """Move what moves with time."""
-        if self.app.switches == 1 and now >= self.scanner.due_at(self.app.preferences.scan_s):
+        if held := self.keyed.due(now):
+            self._button(held.name, now)
+        if self.app.switches == 1 and not self.keyed.held and now >= self.scanner.due_at(self.app.preferences.scan_s):
             self.scanner.advance(now)
-        self.pointer.dwell(self.app.preferences.dwell_s, now)
+        self.pointer.rest(self.app.preferences.dwell_s, now)
+
+    def attended(self) -> Target | None:
+        """What a screen reader should be on."""
+        if self.app.switches and len(lit := self.scanner.lit):
+            return lit[0]
+        typing = (own for own in self.ui.targets if own.typing and own.typing is self.app.screen.typing)
+        return self.focus.among(self.ui.targets) or next(typing, None)
+
+    def command(self, target: Target, presses: bool) -> None:
+        """From a screen reader or voice control."""
+        self.focus.key, self.shows_focus = "" if target.on_keyboard else target.key, True
+        if presses or target.typing:
+            self.app.act(target.press)
 
     def _repeated(self, what: Hashable, now: float) -> bool:
         if now - self._pressed_at.get(what, -math.inf) < self.app.preferences.repeat_s:
@@ -82,9 +99,23 @@ class Controls:
 
     def _click(self, target: Target, action: Action) -> None:
         self.shows_focus = self.app.trying_switch = False
+        self.keyed.pressed()
         if not self._repeated(target.key, time.monotonic()):
             self.focus.key = target.key if target.typing else ""
             self.app.act(action)
+
+    def _number_of(self, name: str) -> int | None:
+        return switch_keys.number_of(name, self.app.switch_keys, self.app.switches)
+
+    def _button(self, name: str, now: float) -> None:
+        self.keyed.pressed()
+        if learn := self.app.screen.learns_switch:
+            self.app.act(lambda: learn(name))
+        elif not self.app.switches:
+            self.app.tried_switch = name if self._number_of(name) is None else ""
+            self._switch(0, now)
+        elif (number := self._number_of(name)) is not None:
+            self._switch(number, now)
 
     def _switch(self, number: int, now: float) -> None:
         """Of two switches, the first moves on and the second chooses."""
@@ -97,20 +128,31 @@ class Controls:
         elif target := self.scanner.choose(now):
             self.app.act(target.press)
 
+    def _is_switch(self, event: pygame.Event, typing: bool, in_use: bool, now: float) -> bool:
+        name = switch_keys.name_of(event)
+        if self.app.screen.learns_switch:
+            return event.key != pygame.K_ESCAPE
+        if self.keyed.carries_on(name, typing, now) and _makes_text(event.key):
+            return False
+        if self.app.switches:
+            return self._number_of(name) is not None
+        return not in_use and switch_keys.may_be_switch(event)
+
     def _key(self, event: pygame.Event, now: float) -> None:
         key, held, screen = event.key, event.key in self._keys_down, self.app.screen
         self._keys_down.add(key)
         focused = self.focus.among(self.ui.targets)
         typing = focused.typing if focused else screen.typing
-        is_switch = key in SWITCH_KEYS and (self.app.switches or not (focused or typing))
         # A key's text follows it as an event of its own.
         self._drops_text = True
-        if is_switch:
-            return None if held else self._switch(SWITCH_KEYS[key], now)
+        if self._is_switch(event, bool(typing), bool(focused or typing), now):
+            return None if held else self._hold(event, now)
         presses = key == pygame.K_ESCAPE or (
-            key in SWITCH_KEYS and not (typing and (typing.lines or key == pygame.K_SPACE))
+            key in (pygame.K_SPACE, *ENTER) and not (typing and (typing.lines or key == pygame.K_SPACE))
         )
-        if (held and (presses or self.app.preferences.repeat_s)) or self._repeated(key, now):
+        if held and (presses or self.app.preferences.repeat_s):
+            return
+        if self._repeated(key, now) and not self.keyed.is_machine(now):
             return
         self._drops_text, self.app.trying_switch = presses, False
         if self.ui.composing:
@@ -120,6 +162,7 @@ class Controls:
         elif key == pygame.K_TAB or (key in ARROWS and not typing):
             self._move_focus(key, bool(event.mod & pygame.KMOD_SHIFT))
         elif key in ENTER and typing:
+            self._type("", now)
             self.app.act(screen.enter)
         elif presses and focused:
             self.app.act(focused.press)
@@ -138,8 +181,20 @@ class Controls:
         if (focused := self.focus.among(targets)) and focused.typing:
             screen.type_in(focused.typing)
 
-    def _type(self, text: str) -> None:
-        if typing := self.app.screen.typing:
+    def _hold(self, event: pygame.Event, now: float) -> None:
+        name, held = switch_keys.name_of(event), self.keyed.held
+        if not _makes_text(event.key):
+            self._button(name, now)
+        elif held and held.name != name:  # Two different keys at once are text.
+            self._type("\n" * (event.key in ENTER), now)
+            self._drops_text = False
+        elif not held:
+            self.keyed.held = switch_keys.HeldKey(name, now, "\n" * (event.key in ENTER))
+
+    def _type(self, text: str, now: float) -> None:
+        text, self.keyed.held = (self.keyed.held.text if self.keyed.held else "") + text, None
+        self.keyed.typed(text or "\n", now)
+        if text and (typing := self.app.screen.typing):
             self.focus.key = ""
             self.app.act(lambda: typing.insert(text))
 
@@ -150,7 +205,8 @@ class Controls:
             if self.pointer.place:  # The first only says where the pointer lay when the window opened.
                 self._mouse_used_at = now
         elif event.button > pygame.BUTTON_RIGHT:
-            return
+            is_switch = event.type == pygame.MOUSEBUTTONDOWN and event.button >= pygame.BUTTON_X1
+            return self._button(switch_keys.name_of(event), now) if is_switch else None
         elif event.type == pygame.MOUSEBUTTONDOWN and self._clicks_as_switch(event.button, now):
             return self._switch(event.button != pygame.BUTTON_LEFT, now)
         elif event.button == pygame.BUTTON_LEFT:
@@ -191,4 +247,9 @@ class Controls:
         sample = PenSample(now * 1000, x, y, down)
         resampled = self._resampler.feed(sample)
         for point in resampled if self.pointer.writing else [sample]:
-            self.pointer.feed(point, SCREEN_POINTS_PER_MM, now)
+            self.pointer.feed(point, SCREEN_POINTS_PER_MM)
+
+
+def _makes_text(key: int) -> bool:
+    """Other keys have codes beyond Unicode's, or below a space's."""
+    return key in ENTER or (pygame.K_SPACE <= key < 0x110000 and key != pygame.K_DELETE)

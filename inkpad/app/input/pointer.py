@@ -3,12 +3,11 @@
 import math
 from collections.abc import Callable
 
+from inkpad.app.input.dwell import Dwell
 from inkpad.app.kit.ui import Action, Target, Ui
 from inkpad.tablet.samples import PenSample
 
-DWELL_REACH = 28  # Points by which a resting pointer may shake.
 DRAG_REACH = 14
-OFFERED_DWELL_S = 2.0  # On the button that turns dwell on.
 
 
 class Pointer:
@@ -21,8 +20,7 @@ class Pointer:
         self._down_at: tuple[float, float] | None = None
         self._held: Target | None = None
         self._dragging = False
-        self._rest: tuple[float, float] = (math.inf, math.inf)
-        self._resting_since = math.inf  # Infinite once this rest has clicked.
+        self.dwell = Dwell()
 
     @property
     def target(self) -> Target | None:
@@ -33,11 +31,9 @@ class Pointer:
     def pressed(self) -> bool:
         return self._down_at is not None
 
-    def feed(self, sample: PenSample, points_per_mm: float, now: float) -> None:
+    def feed(self, sample: PenSample, points_per_mm: float) -> None:
         place, writing = (sample.x_mm, sample.y_mm), self.ui.writing
         self.place = place if sample.near else None
-        if math.dist(place, self._rest) > DWELL_REACH:
-            self._rest, self._resting_since = place, now
         if sample.down and self._down_at is None:
             self._down_at, self._held, self._dragging = place, self.target, False
             self.writing = bool(writing and writing[0].holds(*place))
@@ -49,8 +45,6 @@ class Pointer:
             self._dragging |= math.dist(place, self._down_at) > DRAG_REACH
             if self._dragging:
                 self._held.point(*place, True)
-        if self._down_at is not None:
-            self._resting_since = math.inf
         if not sample.down and self._down_at is not None:
             held = self._held
             self._down_at, self._held, self.writing = None, None, False
@@ -61,25 +55,18 @@ class Pointer:
         """The contact was not meant, or the screen has changed under it."""
         if self.writing and self.ui.writing:
             self.ui.writing[1].abandon()
-        self._held, self.writing, self._resting_since = None, False, math.inf
+        self._held, self.writing = None, False
+        self.dwell.forget()
 
     def lift(self) -> None:
         self.cancel()
         self._down_at = self.place = None
 
-    def dwelt(self, dwell_s: float, now: float) -> float:
-        """How far a rest on a target has got towards a click; 0 if none is under way."""
-        target = self.target
-        wait_s = dwell_s or (OFFERED_DWELL_S if target and target.always_dwell else 0)
-        return (
-            max(1e-3, (now - self._resting_since) / wait_s) if target and wait_s and self._resting_since <= now else 0
-        )
-
-    def dwell(self, dwell_s: float, now: float) -> None:
-        if self.dwelt(dwell_s, now) >= 1 and (target := self.target):
-            self._resting_since = now if target.repeats else math.inf
-            self._click(target)
+    def rest(self, dwell_s: float, now: float) -> None:
+        if target := self.dwell.tick(None if self.pressed else self.place, self.ui.targets, dwell_s, now):
+            self._press(target, target.press)
 
     def _click(self, target: Target) -> None:
         point, place = target.point, self.place
+        self.dwell.spend(target, place or target.box.centre)
         self._press(target, (lambda: point(*place, False)) if point and place else target.press)

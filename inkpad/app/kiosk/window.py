@@ -48,7 +48,8 @@ class KioskApp(Window):
         self.preferences, self.keyboard, self.notice, self.is_staff = Preferences(), Keyboard(), None, False
         self.prefer()
         self.keyboard.letters = self.kiosk.settings.keyboard or self.keyboard.letters
-        self.keyboard.completes = self.kiosk.settings.language.lower().partition("-")[0] == "en"
+        if self.kiosk.settings.language.lower().partition("-")[0] != "en":
+            self.keyboard.predictor = None
         self.trying_switch = self.controls.shows_focus = False
         self.show(self._first(self))
         self.ui.typing = self.last_folder = None

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from inkpad.app.kit.box import Box
 from inkpad.app.kit.signs import show_sign
-from inkpad.app.kit.theme import BODY, RADIUS
+from inkpad.app.kit.theme import BODY, CONTROL, RADIUS
 from inkpad.app.kit.ui import PADDING, Ui
 from inkpad.text.buffer import TextBuffer
 
@@ -29,6 +29,9 @@ def field(
     `marked` characters stand out.
     """
     theme, active = ui.theme, ui.typing is buffer
+    if ui.dwelling and not active:  # Looking at the words does nothing.
+        box = box.inset(0)
+        ui.button(box.cut_right(CONTROL + 8, 6), "", lambda: choose(buffer), icon="pen", name=f"Type in {name}")
     ui.panel(box)
     if active:
         ui.fill(box, theme.accent, RADIUS, 2)
@@ -64,7 +67,7 @@ def field(
         buffer.place(min(places, key=lambda at: abs(left + ui.text_width(text[start:at], size) - x)), select=dragging)
 
     target = ui.target(box, name, lambda: choose(buffer))
-    target.point, target.typing = point, buffer
+    target.point, target.typing, target.secret = point, buffer, hidden
 
 
 def _lines(ui: Ui, text: str, width: float, size: float, wraps: bool) -> list[tuple[int, int]]:

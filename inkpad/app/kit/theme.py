@@ -5,6 +5,7 @@ from dataclasses import dataclass
 WINDOW = (1280, 720)
 MARGIN, GAP, RADIUS = 24, 12, 12
 CONTROL = 56  # The height of a button.
+RAIL = 96  # The width of the strip beside every screen that a gaze works.
 SMALL, BODY, LARGE, HEADING = 17, 21, 26, 34
 
 

@@ -20,7 +20,7 @@ from inkpad.text.buffer import TextBuffer
 
 T = TypeVar("T")
 Action = Callable[[], object]
-Kind = Literal["plain", "primary", "chosen", "key"]
+Kind = Literal["plain", "primary", "chosen", "key", "hint"]
 FRAME_S = 1 / 60
 PADDING = 16
 
@@ -38,6 +38,9 @@ class Target:
     repeats: bool = False  # Pressing it again soon is normal, so dwell and scanning stay on it.
     always_dwell: bool = False
     on_keyboard: bool = False
+    group: int = 0  # Parts a row into smaller groups for scanning.
+    secret: bool = False  # A screen reader is not given its text.
+    on: bool | None = None  # For a screen reader: whether it is chosen or switched on, if it can be.
 
 
 class Paper(Protocol):
@@ -63,7 +66,8 @@ class Ui(Canvas):
         self.typing: TextBuffer | None = None  # Where typed text goes.
         self.caret: Box | None = None
         self.pointed = self.composing = ""  # The key under the pointer; text that an input method is making.
-        self.still = False
+        self.still = self.dwelling = False
+        self.shown: list[tuple[Box, str]] = []  # The words of labels, for a screen reader.
         self.wording: Mapping[str, str] = {}  # Replacements for the app's own English.
         self.next_frame_at = math.inf
         self.scope = ""  # Whose widgets are being declared: a screen, its header, a row of keys.
@@ -72,6 +76,7 @@ class Ui(Canvas):
     def reset(self) -> None:
         self.targets, self.writing, self.caret, self.next_frame_at = [], None, None, math.inf
         self._declared.clear()
+        self.shown = []
 
     def again_in(self, seconds: float = FRAME_S) -> None:
         self.next_frame_at = min(self.next_frame_at, time.monotonic() + seconds)
@@ -87,6 +92,7 @@ class Ui(Canvas):
         return target
 
     def label(self, box: Box, text: str, size: float = BODY, align: Align = "left", *, quiet: bool = False) -> None:
+        self.shown.append((box.inset(0), self.worded(text)))
         self.text(box, self.worded(text), size, self.theme.quiet if quiet else None, align)
 
     def button(
@@ -105,11 +111,11 @@ class Ui(Canvas):
     ) -> Target:
         """With an icon and no label, it needs a `name`."""
         theme, target = self.theme, self.target(box, name or label, press, enabled=enabled)
-        target.repeats = repeats
+        target.repeats, target.on = repeats, kind == "chosen" or None
         pointed, strong = enabled and self.pointed == target.key, enabled and kind == "primary"
-        fill = theme.accent if strong else theme.tint if pointed or kind == "chosen" else theme.surface
+        fill = theme.accent if strong else theme.tint if pointed or kind in ("chosen", "hint") else theme.surface
         colour = theme.on_accent if strong else theme.text if enabled else "#8b8b8b"
-        radius = RADIUS * (0.7 if kind == "key" else 1)
+        radius = RADIUS * (0.7 if kind in ("key", "hint") else 1)
         self.panel(box, fill if enabled else theme.background, theme.accent if strong or pointed else None, radius)
         if kind == "chosen":
             self.fill(box, theme.accent, radius, 3)
@@ -119,7 +125,7 @@ class Ui(Canvas):
         if icon:
             self.icon(inner.cut_left(24, 8) if label else box, icon, colour)
         if label:
-            self.text(inner, label, size, colour, align, bold=kind != "key")
+            self.text(inner, label, size, colour, align, bold=kind not in ("key", "hint"))
         return target
 
     def buttons(self, box: Box, *buttons: tuple[str, Action | None], primary: int | None = None) -> None:
@@ -131,14 +137,15 @@ class Ui(Canvas):
 
     def tile(self, box: Box, name: str, press: Action, *, chosen: bool = False, paper: bool = True) -> Box:
         """A large button whose face the caller draws, in the box returned."""
-        lit = self.target(box, name, press).key == self.pointed or chosen
+        target = self.target(box, name, press)
+        lit, target.on = target.key == self.pointed or chosen, chosen or None
         self.panel(box, self.theme.paper if paper else None)
         if lit:
             self.fill(box, self.theme.accent, RADIUS, 4 if chosen else 2)
         return box.inset(GAP)
 
     def toggle(self, box: Box, label: str, on: bool, change: Callable[[bool], object]) -> None:
-        self.button(box, "", lambda: change(not on), name=label)
+        self.button(box, "", lambda: change(not on), name=label).on = on
         inner = box.inset(PADDING, 3)
         track = inner.cut_right(52).middle(52, 30)
         self.label(inner, label)

@@ -41,6 +41,8 @@ def quit_app(app: App) -> None:
 
     if any(screen.unsaved() for screen in app.screens):
         confirm(app, "Something is not saved", "Shall I quit, and lose it?", "Quit and lose it", stop, "Stay")
+    elif app.preferences.dwell_s or app.switches:
+        confirm(app, "Quit inkpad?", "You may need someone's help to open it again.", "Quit", stop, "Stay")
     else:
         stop()
 

@@ -1,10 +1,11 @@
 """Ease of use: every way of adapting the app."""
 
+import time
 from collections.abc import Callable
 
 from inkpad.app import preferences
 from inkpad.app.kit.box import Box
-from inkpad.app.kit.theme import GAP, SMALL
+from inkpad.app.kit.theme import GAP, HEADING, SMALL
 from inkpad.app.kit.ui import Ui
 from inkpad.app.shell import App, Screen
 
@@ -14,7 +15,7 @@ SWITCH_HELP = {
     1: "Press your switch when the ring is round the row that you want, then again when it is round the button.",
     2: "The first switch (Space, or the left button) moves the ring. The second (Enter, or the right button) chooses.",
 }
-DWELL_S = 1.2
+DWELL_S, LEARNING_S = 1.2, 20
 
 
 class EaseScreen(Screen):
@@ -22,9 +23,9 @@ class EaseScreen(Screen):
 
     def build(self, ui: Ui, area: Box) -> None:
         app, now = self.app, self.app.preferences
-        area = area.middle(1100, 470)
+        area = area.middle(1100, 540)
         ui.label(area.cut_top(28, 6), SWITCH_HELP[app.switches], SMALL, quiet=True)
-        first, *rows = area.rows(5, area.height / 24)
+        first, *rows = area.rows(6, area.height / 36)
         ui.choices(first, SWITCHES, now.switches, self._use_switches)
         cells = iter(cell for row in rows for cell in row.columns(1, 1, gap=3 * GAP))
 
@@ -43,18 +44,46 @@ class EaseScreen(Screen):
         )
         for label, name in (
             ("Keyboard on screen", "keyboard"),
+            ("Likely letters, when scanning", "likely_letters"),
             ("High contrast", "contrast"),
             ("Less motion", "still"),
             ("Tablet turned for the left hand", "left_handed"),
         ):
             ui.toggle(next(cells), label, getattr(now, name), setter(name))
+        ui.button(next(cells), "Choose which key is my switch", lambda: app.show(LearnSwitchScreen(app)))
 
     def _use_switches(self, count: int) -> None:
+        self.app.prefer(switches=count, switch_keys=self.app.switch_keys)
         self.app.trying_switch = False
-        self.app.prefer(switches=count)
 
     def closed(self) -> None:
         self.app.trying_switch = False
+
+
+class LearnSwitchScreen(Screen):
+    """It gives up by itself, since someone who came here by mistake may have no other way out."""
+
+    title = "My switch"
+
+    def __init__(self, app: App) -> None:
+        super().__init__(app)
+        self.names: list[str] = []
+        self.until, self.learns_switch = time.monotonic() + LEARNING_S, self._pressed
+
+    def build(self, ui: Ui, area: Box) -> None:
+        which = ("the switch that moves", "the switch that chooses")[len(self.names)]
+        ui.label(area, f"Press {which if self.app.switches == 2 else 'your switch'} now.", HEADING, "centre")
+        ui.again_in(left_s := self.until - time.monotonic())
+        if left_s < 0:
+            self.app.drop(self)
+
+    def _pressed(self, name: str) -> None:
+        self.names += [name] * (name not in self.names)
+        self.until = time.monotonic() + LEARNING_S
+        if len(self.names) == (count := self.app.switches or 1):
+            self.app.prefer(switches=count, switch_keys=tuple(self.names))
+            self.app.drop(self)
+            self.app.say("That is now your switch.")
 
 
 def try_switch(app: App) -> None:

@@ -9,7 +9,10 @@ from inkpad.app.kit.theme import SMALL
 from inkpad.app.kit.ui import Pages, Ui, bind
 from inkpad.app.screens.dialogs import confirm
 from inkpad.app.shell import Screen
+from inkpad.storage import files
 from inkpad.storage.files import Saved
+
+MOST_BYTES = 1000 * files.MEGABYTE
 
 
 class KeptScreen(Screen):
@@ -20,9 +23,10 @@ class KeptScreen(Screen):
         if not kept:
             ui.label(area.middle(area.width, 80), if_none, align="centre", quiet=True)
         for cell, saved in ui.paged(area, kept, self.pages):
-            remove, date = cell.cut_right(110), cell.cut_right(170)
+            remove, again, date = cell.cut_right(110), cell.cut_right(110), cell.cut_right(170)
             ui.button(cell, saved.title or "(empty)", bind(opener, saved.path), align="left")
             ui.label(date, f"{saved.changed:%d %b %Y, %H:%M}", SMALL, "centre", quiet=True)
+            ui.button(again, "Reuse", bind(lambda path: opener(_copy_of(path)), saved.path))
             ui.button(remove, "Delete", bind(self._confirm_delete, saved))
 
     @cached_property
@@ -35,3 +39,9 @@ class KeptScreen(Screen):
     def _confirm_delete(self, saved: Saved) -> None:
         delete = bind(self.app.store.bin.put, saved.path)
         confirm(self.app, "Delete this?", f"“{saved.title}” will go to the bin, under My writing.", "Delete it", delete)
+
+
+def _copy_of(path: Path) -> Path:
+    """To change for someone else, while the first stays as it was sent."""
+    files.save_file(copy := files.unused(path), files.read_bytes(path, MOST_BYTES), overwrite=False)
+    return copy

@@ -5,9 +5,10 @@ from pathlib import Path
 import click
 
 from inkpad.cli import options
-from inkpad.printing import cups, viewer
+from inkpad.printing import cups
 from inkpad.printing.feed_check import TURN_OVER
 from inkpad.printing.printer import Printer
+from inkpad.storage.handing_over import open_file
 
 
 @click.command()
@@ -18,7 +19,7 @@ from inkpad.printing.printer import Printer
 def print(pdf: Path, printer: str | None, copies: int, paper: str | None) -> None:
     """Print a PDF at true size."""
     if not cups.is_installed():
-        viewer.open_file(pdf)
+        open_file(pdf, "printer or PDF viewer")
         return click.echo("CUPS is not installed, so it is open in your viewer. Print it at 100% (actual size).")
     plan = Printer(printer).plan(pdf, copies, paper)
     if plan.is_cut_out:

@@ -13,12 +13,14 @@ from inkpad.export import format_for
 from inkpad.hand.hand import Hand
 from inkpad.page.settings import PAPERS_MM, Page
 from inkpad.render.finish import Finish
+from inkpad.workflows.messaging import copy_picture
 
 
 @click.command(context_settings={"show_default": True})
 @click.argument("text", required=False)
 @options.source
-@click.option("-o", "--output", type=Path, required=True, help=options.FORMATS)
+@click.option("-o", "--output", type=Path, help=options.FORMATS)
+@click.option("--copy", is_flag=True, help="Put it on the clipboard as a picture. See --backdrop.")
 @options.hand
 @click.option(
     "--page", "--paper", "paper", default=Page.paper, help=f"{', '.join(PAPERS_MM)}, 150x100 (mm), 5x7in, or none."
@@ -40,7 +42,8 @@ from inkpad.render.finish import Finish
 def write(
     text: str | None,
     source: Path | None,
-    output: Path,
+    output: Path | None,
+    copy: bool,
     name: str | None,
     neatness: float,
     seed: int | None,
@@ -50,14 +53,19 @@ def write(
     **settings: Any,
 ) -> None:
     """Write TEXT, a file or standard input by hand."""
-    format_for(output, finish)
+    if output:
+        format_for(output, finish)
+    elif not copy:
+        raise click.UsageError("Missing option '-o' / '--output', or --copy.")
     hand = Hand.load(name)
     page = hand.page(margin_mm=_margins(margin), **options.given(settings))
     document = hand.write(text := _text(text, source), page, neatness=neatness, seed=seed)
-    saved = document.save(output, overwrite=force, **vars(finish))
-    click.echo(
-        f"Wrote {options.span(saved)}: {count(len(document.sheets), 'page')} in {hand.name}, seed {document.seed}."
-    )
+    about = f"{count(len(document.sheets), 'page')} in {hand.name}, seed {document.seed}"
+    if output:
+        click.echo(f"Wrote {options.span(document.save(output, overwrite=force, **vars(finish)))}: {about}.")
+    if copy:
+        copy_picture(document, finish.backdrop)
+        click.echo(f"Copied {about}.")
     tell_missing(hand, text)
 
 

@@ -1,8 +1,9 @@
 """Banking a hand, one prompted line at a time. Each line is checked and saved before the next is asked for."""
 
+import statistics
 import string
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from inkpad.align.extraction import LEAST_GLYPH_CONFIDENCE
 from inkpad.errors import InkError
@@ -62,7 +63,7 @@ class Capture:
 
     def add(self, sample: Sample) -> None:
         """Save a line and move on, or raise an `InkError` and change nothing."""
-        check_against_text(sample)
+        sample = as_written(sample)
         self.hand = Hand.enroll(self.name, sample, store=self.store, same_session=bool(self.added)).hand
         self.added.append(sample)
         self.prompt = self._choose()
@@ -82,11 +83,28 @@ def rewriting_prompt(character: str) -> str:
     return f"one {character} and one {character}" if character.isalnum() else f"one{character} and one{character}"
 
 
-def check_against_text(sample: Sample) -> None:
-    """Stricter than enrolment, which must take old ink as it comes: here the person can still finish the line."""
+def as_written(sample: Sample) -> Sample:
+    """Labelled as it was shown, or in capitals if that is how the person writes."""
+    fits, refusal = {}, None
+    for text in dict.fromkeys([sample.text.upper(), sample.text]):
+        try:
+            fits[text] = check_against_text(replace(sample, text=text))
+        except InkError as error:
+            refusal = error
+    if refusal and not fits:
+        raise refusal
+    return replace(sample, text=max(fits, key=fits.__getitem__))
+
+
+def check_against_text(sample: Sample) -> float:
+    """Stricter than enrolment, which must take old ink as it comes: here the person can still finish the line.
+
+    Returns how well the letters fit, as a mean log probability.
+    """
     rows = Learner(current_models()).read(sample)
     if isinstance(rows, str):
         raise InkError(f"That does not look like the words shown: {rows}.")
     found = [bool(own > LEAST_GLYPH_CONFIDENCE) for row in rows for own in row.glyphs.confidence]
     if len(found) > 2 * UNFINISHED_LETTERS and not any(found[-UNFINISHED_LETTERS:]):
         raise InkError("The end of the line seems to be missing. Please finish it, or write it again.")
+    return statistics.fmean(float(own) for row in rows for own in row.glyphs.confidence)

@@ -92,6 +92,13 @@ def has_checksums(path: Path) -> bool:
     return zipfile.is_zipfile(path)
 
 
+def words_of(path: Path) -> str:
+    """Without unpacking its ink. A draft in version 1 gives none."""
+    content = files.read_bytes(path, FORMAT.most_bytes)
+    with FORMAT.reading(path):
+        return FORMAT.members(content).get(WORDS, b"").decode()
+
+
 def title_or_fault(title: Callable[[Path], str], path: Path) -> str:
     try:
         return title(path)

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct
@@ -62,7 +62,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     keep_days: Annotated[int, Meta(ge=0, le=3650)] = 30
     visits: bool = True
     study: StudyPlan | None = None
-    wording: dict[str, str] = {}
+    wording: dict[str, Any] = {}
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,7 +106,9 @@ def load_config(path: Path) -> Config:
     hand, words, logo = Hand.load(DEFAULT_DEMO), english() | settings.wording, None
     for name, text in settings.wording.items():
         with checking(f"wording.{name}"):
-            if name not in english():
+            if (name not in english() or not isinstance(text, str)) and name in Settings.__struct_fields__:
+                raise ValueError("it is a setting, so move it above [wording]")
+            if name not in english() or not isinstance(text, str):
                 raise ValueError("there is no such text; a new file of settings lists them")
             if not text.strip() or not set(_BLANK.findall(text)) <= set(_BLANK.findall(english()[name])):
                 raise ValueError(f"it must have words, and no blanks but those of {english()[name]!r}")

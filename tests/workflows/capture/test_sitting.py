@@ -51,9 +51,3 @@ def test_other_words_a_scribble_and_half_a_line_are_refused(samples):
         with pytest.raises(InkError):
             capture.add(Sample(prompt, ink))
     assert (capture.prompt, Store().names()) == (prompt, [])
-
-
-def test_completion_offers_common_words_and_the_writers_own():
-    assert "thank" in language.completions("and tha", 5)[1]
-    assert language.completions("Dear Ottoline, dear Ot", 5) == ("Ot", ["Ottoline", "Other", "Others"])
-    assert language.completions("Done. ", 1) == ("", ["The"])

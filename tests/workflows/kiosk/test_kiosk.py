@@ -349,3 +349,20 @@ def test_a_tablet_unplugged_mid_stroke_leaves_the_ink_and_a_way_on(kiosk):
     driver.write(driver.app.screen.capture.prompt)
     driver.click("Done with this line")
     assert driver.screen == "HandScreen"
+
+
+def test_a_prompt_copied_in_block_capitals_is_taken_as_such(kiosk):
+    driver = kiosk()
+    driver.click("Start", "I agree")
+    driver.write(shouted := driver.app.screen.capture.prompt.upper())
+    driver.click("Done with this line")
+    assert (driver.notice, driver.app.screen.hand.samples[0].text) == ("", shouted)
+
+
+def test_a_keyboard_of_its_own_still_has_punctuation_and_is_named_if_misplaced(kiosk):
+    setting = 'keyboard = ["azertyuiop", "qsdfghjklm", "wxcvbn"]\n'
+    write_lines(driver := kiosk(setting))
+    driver.click("Make a card", "key Layer")
+    assert {f"key {sign}" for sign in ",.!'"} <= set(driver.keys)
+    with pytest.raises(SettingError, match=r"wording.keyboard.*above \[wording\]"):
+        load_config(config(f"[wording]\n{setting}"))

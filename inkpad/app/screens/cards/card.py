@@ -19,6 +19,7 @@ from inkpad.app.screens.file_browser import Browser, save_somewhere
 from inkpad.app.screens.hands.chooser import ChooseHand
 from inkpad.app.screens.hands.missing import offer_missing
 from inkpad.app.screens.hands.phrases import PhrasesScreen
+from inkpad.app.screens.passing_on import PassingOn
 from inkpad.app.screens.printing.choose_printer import PLAIN_PAPERS, print_document
 from inkpad.app.screens.readings import read_text_then
 from inkpad.app.screens.write.look import COLOURS, NEATNESS
@@ -67,6 +68,7 @@ class CardScreen(BoxesScreen, Autosaving[TypedCard]):
             self.cards[False] = Card(self.template, kept.blocks, any_seed(self.wording.seed), kept.dynamics)
             self.written = {name: (self.texts[name], self.row, "") for name in kept.blocks}
         self.saver = typed_cards.autosaver(self.work(), path)
+        self.passing_on = PassingOn(app, lambda: self._finished().faces())
 
     def restyle(self, **changes: Any) -> None:
         self.wording = replace(self.wording, **changes)
@@ -104,6 +106,8 @@ class CardScreen(BoxesScreen, Autosaving[TypedCard]):
             step = partial(setattr, self, "row")
             ui.stepper(left.cut_bottom(), f"Row {rows[self.row].number}", self.row, range(len(rows)), step, shown)
         self.type_boxes(ui, left, self._hint)
+        if not self.table:
+            self.passing_on.build(ui, area, any(map(str.strip, self.texts.values())) and (self.texts, self.wording))
         gutter = area.cut_right(CONTROL, 6)
         self.preview(ui, area)
         typed = "" if self.table else " ".join(self.texts.values())

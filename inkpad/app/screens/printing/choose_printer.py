@@ -13,7 +13,7 @@ from inkpad.app.shell import App, Screen
 from inkpad.page.paper_policy import can_be_cut_out
 from inkpad.printing.feed_check import TURN_OVER
 from inkpad.printing.printer import Printer, PrintPlan
-from inkpad.printing.viewer import open_pdf
+from inkpad.storage.handing_over import open_content
 
 PLAIN_PAPERS = {"A4": "a4", "Letter": "letter"}
 COPIES = (1, 2, 3, 4, 5, 10, 20, 50)
@@ -67,7 +67,7 @@ class PrintScreen(Screen):
             self.app.drop(self)
             self.app.say("No printer was found, so it has opened as a PDF. Print it from there, at actual size.")
 
-        self.app.work("Opening…", lambda: open_pdf(self.content), opened)
+        self.app.work("Opening…", lambda: open_content("inkpad.pdf", self.content, "printer or PDF viewer"), opened)
 
     def _print(self) -> None:
         def planned(plan: PrintPlan) -> None:

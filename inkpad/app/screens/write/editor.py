@@ -16,6 +16,7 @@ from inkpad.app.screens.file_browser import save_somewhere
 from inkpad.app.screens.hands.missing import offer_missing
 from inkpad.app.screens.hands.phrases import PhrasesScreen
 from inkpad.app.screens.hands.unwritable import explain_unwritable
+from inkpad.app.screens.passing_on import PassingOn
 from inkpad.app.screens.printing.choose_printer import print_document
 from inkpad.app.screens.readings import read_text_then
 from inkpad.app.screens.write.look import PAPERS, LookScreen, rewrite
@@ -74,6 +75,7 @@ class EditorScreen(Autosaving[Draft]):
         editor.keeps_unwritable = True
         if editor.stood_in_for and not editor.unwritable:  # The hand has learned them since.
             editor.restyle()
+        self.passing_on = PassingOn(app, editor.document)
 
     def tools(self) -> list[tuple[str, Action | None]]:
         editor, written = self.editor, self.editor.manuscript.has_ink
@@ -105,6 +107,7 @@ class EditorScreen(Autosaving[Draft]):
             marking_row(ui, area.cut_top(), editor)
         lacking = ui.cached(("unwritable", editor.draft), lambda: editor.unwritable)
         explain_unwritable(ui, area, self.app, editor.draft.hand, editor, lacking, lambda to: editor.restyle(hand=to))
+        self.passing_on.build(ui, area, editor.manuscript.has_ink and editor.draft)
         side = area.cut_right(CONTROL)
         gutter = area.cut_left(CONTROL)
         self.view.draw(ui, area, marked=lacking)
