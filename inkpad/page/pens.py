@@ -39,7 +39,7 @@ PENS = {
     "fountain": Pen("Fountain pen", 0.16, (0.55, -0.14), 0.84, (0.18, -0.24), 0.55, grain=0.05, rim=0.2, feather=0.025),
     "felt": Pen("Felt tip", 0.22, (0.22, -0.12), 0.9, (0.08, -0.14), grain=0.12, rim=0.06, feather=0.035),
     "pencil": Pen("Pencil", 0.16, (0.35, 0.0), 0.72, (0.42, -0.03), 0.15, grain=0.95, rim=-0.3, feather=0.07),
-    OWN: Pen("Their own", 0.13, (0, 0), 0.85, (0, 0), grain=0.3, feather=0.06, softness=0.5),
+    OWN: Pen("Own pen", 0.13, (0, 0), 0.85, (0, 0), grain=0.3, feather=0.06, softness=0.5),
 }
 BALLPOINT = PENS["ballpoint"]
 

@@ -13,6 +13,7 @@ from inkpad.render.measuring import measure
 from inkpad.render.overlaps import with_overlaps
 from inkpad.render.raster import draw
 from inkpad.render.tracks import pen_track
+from inkpad.workflows.editor.editor import Editor
 
 PER_MM, FINE = 12, 4
 
@@ -110,3 +111,13 @@ def test_a_clipping_that_shows_nothing_leaves_the_usual_pen(samples, png):
     [line], clipping = samples("the quick brown fox"), Clipping(png, 0, 0, 50, 10, "#000000", 0.3, 1)
     assert measure(line.ink, clipping) is None
     assert Hand.enroll("mine", Sample(line.text, line.ink, clipping=clipping)).hand.page().pen == "ballpoint"
+
+
+def test_the_editor_takes_each_hands_own_pen_unless_one_was_chosen():
+    gran, demo = hand_from(), Hand.load("demo-print")
+    editor = Editor.blank(demo, demo.page())
+    editor.restyle(hand=gran)
+    assert editor.manuscript.page == gran.page()
+    editor.restyle(page=replace(editor.manuscript.page, colour="red"))
+    editor.restyle(hand=demo)
+    assert editor.manuscript.page == demo.page(colour="red")

@@ -124,6 +124,9 @@ class Editor(TextBuffer):
         page, was = page or old.manuscript.page, old.manuscript.page
         if page.size_mm == was.size_mm == old.hand.size_on(was):  # Nobody has chosen a size.
             page = replace(page, size_mm=hand.size_on(page))
+        usual, own = old.hand.page(size_mm=was.size_mm), hand.page(size_mm=page.size_mm)
+        unchosen = (n for n in ("pen", "colour", "pen_mm") if getattr(page, n) == getattr(was, n) == getattr(usual, n))
+        page = replace(page, **{name: getattr(own, name) for name in unchosen})
         same_ink = (hand.name, neatness, page.letter_spacing) == (old.hand.name, old.neatness, was.letter_spacing)
         ruling = old.manuscript.ruling if same_ink else hand.writer(neatness).ruling
         draft = Draft(Manuscript(page, ruling), hand, neatness)

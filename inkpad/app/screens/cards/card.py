@@ -22,13 +22,12 @@ from inkpad.app.screens.hands.phrases import PhrasesScreen
 from inkpad.app.screens.passing_on import PassingOn
 from inkpad.app.screens.printing.choose_printer import PLAIN_PAPERS, print_document
 from inkpad.app.screens.readings import read_text_then
-from inkpad.app.screens.write.look import COLOURS, NEATNESS
+from inkpad.app.screens.write.look import NEATNESS, colours_of, pens_of
 from inkpad.app.screens.write.marking import mark_text, spacing_row
 from inkpad.app.shell import App, Screen
 from inkpad.errors import HandError
 from inkpad.hand.hand import Hand
 from inkpad.page.paper_policy import on_plain_paper, usual_paper
-from inkpad.page.pens import PENS
 from inkpad.page.templates import Template, envelope_for
 from inkpad.text.buffer import TextBuffer
 from inkpad.text.mentions import mention
@@ -256,9 +255,10 @@ class CardLookScreen(Screen):
         neat = f"{wording.neatness:.0%}"
         ui.stepper(neatness, "Neatness", wording.neatness, NEATNESS, lambda to: card.restyle(neatness=to), neat)
         spacing_row(ui, spacing, page, lambda name, to: card.restyle(spacing={**wording.spacing, name: to}))
-        pens = {own.label: name for name, own in PENS.items()}
-        ui.choices(pen, pens, page.pen, lambda to: card.restyle(ink=wording.ink | {"pen": to}))
-        ui.choices(colour, COLOURS, page.colour, lambda to: card.restyle(ink=wording.ink | {"colour": to}))
+        ui.choices(pen, pens_of(card.hand), page.pen, lambda to: card.restyle(ink=wording.ink | {"pen": to}))
+        ui.choices(
+            colour, colours_of(card.hand), page.colour, lambda to: card.restyle(ink=wording.ink | {"colour": to})
+        )
         if card.template is not card.plain:
             ui.choices(paper, PLAIN_PAPERS, wording.paper, lambda to: card.restyle(paper=to))
         card.preview(ui, area)

@@ -10,7 +10,8 @@ from inkpad.app.kit.ui import Action, Ui
 from inkpad.app.screens.hands.chooser import ChooseHand
 from inkpad.app.screens.write.marking import spacing_row
 from inkpad.app.shell import App, Screen
-from inkpad.page.pens import PENS
+from inkpad.hand.hand import Hand
+from inkpad.page.pens import OWN, PENS
 from inkpad.storage.autosave import Autosaver
 from inkpad.workflows.editor.editor import Draft, Editor
 
@@ -36,6 +37,14 @@ def rewrite(app: App, characters: int, change: Action) -> None:
         change()
 
 
+def pens_of(hand: Hand) -> dict[str, str]:
+    return {pen.label: name for name, pen in PENS.items() if name != OWN or hand.dynamics.pen}
+
+
+def colours_of(hand: Hand) -> dict[str, str]:
+    return COLOURS | ({"Own ink": hand.dynamics.pen.colour} if hand.dynamics.pen else {})
+
+
 class LookScreen(Screen):
     title = "Look"
 
@@ -57,14 +66,17 @@ class LookScreen(Screen):
         neat = {0.0: "Just as I write", 1.0: "My very best"}.get(draft.neatness, f"{draft.neatness:.0%}")
         ui.stepper(next(rows), "Neatness", draft.neatness, NEATNESS, lambda to: self._restyle(neatness=to), neat)
         spacing_row(ui, next(rows), page, lambda name, to: self._set(**{name: to}))
-        pens = {pen.label: name for name, pen in PENS.items()}
-        ui.choices(next(rows), pens, page.pen, lambda pen: self._set(pen=pen, pen_mm=None))
-        ui.choices(next(rows), COLOURS, page.colour, lambda colour: self._set(colour=colour))
+        ui.choices(next(rows), pens_of(draft.hand), page.pen, self._choose_pen)
+        ui.choices(next(rows), colours_of(draft.hand), page.colour, lambda colour: self._set(colour=colour))
         ui.choices(next(rows), ALIGNMENTS, page.align, lambda align: self._set(align=align))
         self.view.draw(ui, area, editable=False)
 
     def _choose_hand(self) -> None:
         self.app.show(ChooseHand(self.app, lambda hand: self._restyle(hand=hand), self.editor.draft.hand.name))
+
+    def _choose_pen(self, pen: str) -> None:
+        own = self.editor.draft.hand.page(size_mm=self.editor.manuscript.page.size_mm)
+        self._set(pen=pen, pen_mm=own.pen_mm if pen == OWN else None)
 
     def _set(self, **settings: Any) -> None:
         self._restyle(page=replace(self.editor.manuscript.page, **settings))
