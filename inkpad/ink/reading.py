@@ -88,7 +88,9 @@ def _read_text(content: bytes, name: str) -> list[Sample]:
     if content.startswith(GZIP):
         with parsing("a compressed file"):
             content = unpacked(gzip.GzipFile(fileobj=io.BytesIO(content)))
-    if not (text := decode(content, name).lstrip()).startswith("<"):
+    stated = re.match(rb"(?i)<\?xml[^>]*encoding=.((?!utf)[\w-]+)", content)
+    usual = None if content.lstrip().startswith(b"<") else "latin-1"  # As UNIPEN's headers name their authors.
+    if not (text := decode(content, name, stated[1].decode() if stated else usual).lstrip()).startswith("<"):
         return parse_unipen(text)
     root = parse_xml(text)
     if root.tag == "svg":

@@ -82,7 +82,8 @@ def _rtf(content: bytes) -> str:
     # The library keeps unseen text, a link's address and bars between cells, and takes only escaped bytes.
     source = re.sub(rb"[\x80-\xff]", lambda byte: b"\\'%02x" % ord(byte[0]), content).decode()
     source = re.sub(r"\\cell\b", r"\\tab", _RTF_UNSEEN.sub("", source)).replace('HYPERLINK "', 'LINK "')
-    text = rtf_to_text(source, "mac-roman" if re.match(r"\s*\{\\rtf1?\\mac\b", source) else "cp1252")
+    code_page = "mac-roman" if re.match(r"\s*\{\\rtf1?\\mac\b", source) else "cp1252"
+    text = rtf_to_text(source, code_page)  # type: ignore[no-untyped-call]
     return text.encode("utf-16", "surrogatepass").decode("utf-16").replace("\t\n", "\n")
 
 

@@ -141,4 +141,6 @@ def _other(content: bytes) -> Kind:
             if match.extension and match.confidence > 0.2:  # A mark of two bytes may be chance.
                 what = {"image": "a picture", "audio": "a sound file", "video": "a video"}
                 return Kind(f"{what.get(match.mime_type.partition('/')[0], 'a file')} in {match.extension[1:]} format")
+    if len(BINARY.findall(start := content[:START_BYTES].decode("latin-1"))) < len(start) / 30:
+        return Kind("damaged text, with control codes in it", None, "open it and save a new copy")
     return Kind("a file of an unknown kind")

@@ -71,7 +71,8 @@ def is_list(path: PathLike) -> bool:
     content, suffix = kinds.glance(path), Path(path).suffix.lower()
     if (kind := kinds.kind_of(content)) is not kinds.PLAIN:
         return kind.use == "a guest list"
-    top = content[: kinds.START_BYTES].replace(b"\0", b"").decode("latin-1").splitlines()[:TOP_ROWS]
+    top = content[: kinds.START_BYTES].replace(b"\0", b"").decode("latin-1").splitlines()
+    top = top[: min(TOP_ROWS, len(top) - (len(content) == kinds.START_BYTES))]  # The glance may have cut a row short.
     if suffix in kinds.LIST_SUFFIXES or len(top) < 3:
         return suffix in kinds.LIST_SUFFIXES
     # Prose has a space or a line's end after its commas.

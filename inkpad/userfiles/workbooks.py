@@ -15,7 +15,7 @@ from inkpad.userfiles.sheets import MOST_COLUMNS, STRUCK, Sheet, SheetRow, fille
 LOCAL_DATES = {"mm-dd-yy": "d mmmm yyyy", "m/d/yy": "d mmmm yyyy", "m/d/yy h:mm": "d mmmm yyyy h:mm"}
 SYSTEM_LONG_DATE = re.compile(r"\[\$-(F800|x-sysdate)\].*", re.IGNORECASE)
 FOREIGN_NAMES = re.compile(r"\[\$-(?![0-9a-f]*09\]|en\b|f[48]00|x-)[^\]]+\].*(mmm|ddd)", re.IGNORECASE)
-LONGEST_GAP = 50_000  # Blank cells. Formatting alone can stretch a sheet to a million rows.
+LONGEST_GAP = 400_000  # Blank cells. Formatting alone can stretch a sheet to a million rows.
 
 
 class _Cell(NamedTuple):

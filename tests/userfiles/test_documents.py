@@ -108,8 +108,9 @@ def picture():
         (b"%PDF-1.7\n", "a PDF.*copy the"),
         (b"<html><table>", "web page.*save it as"),
         (picture(), "picture in png"),
+        (b"Dear Ann,\nThank you for the lovely\0 flowers.", "control codes.*save a new copy"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_format_that_is_not_read_is_named_with_a_next_step(content, said):
     Path("file.txt").write_bytes(content)

@@ -111,7 +111,7 @@ def _pdf(job: Job, shown: Sequence[Shown], progress: Progress) -> bytes:
     scale = min(1, fits, (room / LEAST_DOWN - CAPTION_MM - GAP_MM) / tallest)
     depth = scale * tallest + CAPTION_MM + GAP_MM
     per_page = across * int((room + GAP_MM) / depth)
-    canvas = Canvas(io.BytesIO(), (width * mm, height * mm), pageCompression=1, invariant=1, initialFontName="Roboto")
+    canvas: Any = Canvas(io.BytesIO(), (width * mm, height * mm), pageCompression=1, invariant=1)
     canvas.setTitle("Contact sheet")
     for start in range(0, len(shown), per_page):
         canvas.scale(mm, mm)

@@ -25,6 +25,7 @@ _OFTEN_EMPTY = re.compile(
 
 _STAND_IN = re.compile(r"(?i:tb[acd]|n/a|unknown|undefined|xxx+|[?*_-]+|\(?blank\)?|totals?)|NULL|null|None|NaN|nan")
 _ROUNDED = re.compile(r"\d[.,]\d+E\+\d+")
+_MARKUP = re.compile(r"</?[a-z]+ ?/?>|&(amp|nbsp|quot|apos|[a-zA-Z](acute|uml|grave)|#\w+);|\*\*\w")
 _LOST_LETTER = re.compile(r"\?[^\W\d]")  # Excel saves a letter that its code page lacks as "?".
 _REMARK = re.compile(r"(?i)\b(deceased|died|passed away|moved|do not|don.t|check|maybe|tb[cd]|plus one)\b|\+ ?\d|[?@]")
 _NO_CARD = re.compile(r"(?i)\W*(deceased|died|passed away|RIP$|(do not|don.t) (send|mail|post)|no card)")
@@ -94,6 +95,8 @@ class Doubter:
             return "may have lost a letter when the list was saved"
         if _STAND_IN.fullmatch(cell) or (is_name and re.fullmatch(r"[^A-Za-z\x80-\U0010ffff]+", cell)):
             return "may only stand in for the real thing"
+        if _MARKUP.search(cell) or (is_name and "\n" in cell):
+            return "has markup or a line break in it"
         if _ROUNDED.fullmatch(cell):
             return "has been rounded by the spreadsheet"
         if (is_name and _REMARK.search(cell)) or (key in self.in_address and "?" in cell):

@@ -75,6 +75,6 @@ def _filled_line(line: str, row: TableRow, optional: bool) -> tuple[str, bool]:
             if not (optional or match[2]):
                 raise TextError(f"{match[1]!r} is empty; fill it in, or write {{{match[1]}?}} if it may be")
             gaps.append(match[1])
-        return value.translate(_APART)
+        return value.translate(_APART).replace("\t", " ")
 
     return _FIELD.sub(cell, line), bool(gaps)

@@ -64,6 +64,7 @@ def test_an_ordinary_list_is_not_queried(scribe):
         ("Micha?,,2 Ash Rd,York,12345,", "doubt", "lost a letter"),
         ("Cy (died 2025),,2 Ash Rd,York,12345,", "doubt", "remark"),
         ("Cy,,2 Ash Rd,York,12345,Deceased", "doubt", "'notes' says 'Deceased'"),
+        ("Cy &amp; Di,,2 Ash Rd,York,12345,", "doubt", "markup"),
         ("cy young,,2 Ash Rd,York,12345,", "doubt", "no capital"),
         ("Cy,,2 Ash Rd ::: 1 Works Rd,York ::: Hull,12345,", "fault", "several values"),
         (",,2 Ash Rd,York,12345,", "fault", "'name' is empty"),
