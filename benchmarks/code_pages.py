@@ -24,6 +24,7 @@ LOCALES = {
     "cp1253": "el_GR",
 }
 ACCENTED = (1, 1, 2, 5, 20)  # Words in a list. One alone is the hardest.
+RIGHT, STOPS, NO_RIGHT_READING, WRONG = OUTCOMES = "Right", "Stops", "Stops, with no right reading", "Wrong"
 LISTS = 500  # Of each kind.
 
 
@@ -40,13 +41,14 @@ def outcome(content: bytes, text: str) -> str:
     try:
         read = decode(content, "list")
     except EncodingError as error:
-        right = [decode(content, "list", reading.encoding) == text for reading in error.readings]
-        return "asks" if any(right) else "asks, right one not shown"
-    if garbled(read):
-        return "asks"
-    if read != text:
-        print("Misread:", set(read.split()) - set(text.split()), file=sys.stderr)
-    return "right" if read == text else "wrong"
+        readings = [decode(content, "list", reading.encoding) for reading in error.readings]
+        if text in readings:
+            return STOPS
+        # No one reading is right. Someone who takes the first all the same must have seen each wrong word, or be told.
+        wrong = set(readings[0].split()) - set(text.split())
+        seen = all(word in error.readings[0].example or garbled(word) for word in wrong)
+        return NO_RIGHT_READING if seen else WRONG
+    return STOPS if garbled(read) else RIGHT if read == text else WRONG
 
 
 def lists(page: str, half: int) -> list[list[str]]:
@@ -56,11 +58,11 @@ def lists(page: str, half: int) -> list[list[str]]:
 
 def report(kind: str, cases: list[tuple[bytes, list[str]]]) -> None:
     found = Counter(outcome(content, "\n".join(rows)) for content, rows in cases)
-    print(f"| {kind} | {found['right']} | {found['asks']} | {found['asks, right one not shown']} | {found['wrong']} |")
+    print("|", " | ".join([kind, *(str(found[own]) for own in OUTCOMES)]), "|")
 
 
 def main(half: int) -> None:
-    print("| List | Right | Asks | Asks, without the right reading | Wrong |\n|---|---|---|---|---|")
+    print(f"| List | {' | '.join(OUTCOMES)} |\n|---|---|---|---|---|")
     made = {page: lists(page, half) for page in LOCALES}
     for page, own in made.items():
         report(page, [("\n".join(rows).encode(page), rows) for rows in own])

@@ -62,6 +62,7 @@ class CardScreen(BoxesScreen, Autosaving[TypedCard]):
         self.fill_buffers({box.name: wording.texts.get(box.name, box.text) for box in template.boxes})
         self.table: tables.Table | None = None
         self.guests, self.row = GuestList(app, Path()), 0
+        self.written: dict[str, tuple[str, int, str]] = {}  # For each box: the text, the row, and any problem.
         self.restyle()
         if kept.blocks:
             self.cards[False] = Card(self.template, kept.blocks, any_seed(self.wording.seed), kept.dynamics)
@@ -75,7 +76,7 @@ class CardScreen(BoxesScreen, Autosaving[TypedCard]):
         settings: dict[str, Any] = dict([*self.wording.ink.items(), *self.wording.spacing.items()])
         self.scribe = Scribe(self.hand, self.wording.neatness, settings)
         self.cards: dict[bool, Card] = {}  # By whether it is the envelope.
-        self.written: dict[str, tuple[str, int, str]] = {}  # For each box: the text, the row, and any problem.
+        self.written = {}
 
     def tools(self) -> list[tuple[str, Action | None]]:
         buffer = self.buffers[self.box]
