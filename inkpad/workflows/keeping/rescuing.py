@@ -88,18 +88,25 @@ def _draft(found: Salvage, path: Path, store: Store) -> Found:
     with contextlib.suppress(*DAMAGE):
         draft, missing = drafts.unpack(found.sound, path, store, spare)
         return drafts.pack(draft, missing), []
-    editor, lost, name = Editor.blank(spare, spare.page(paper=usual_paper())), [WRITTEN_AGAIN], ""
+    editor, name, title = Editor.blank(spare, spare.page(paper=usual_paper())), "", ""
+    lost = [WRITTEN_AGAIN]
     with contextlib.suppress(*DAMAGE):
         head = drafts.FORMAT.read_head(found.sound, path, drafts.DraftHead)
         with contextlib.suppress(HandError):
             spare = Hand.load(head.hand, store=store)
-        editor, name = Editor.blank(spare, msgspec.convert(head.page, Page), head.neatness), head.hand
+        editor, name, title = (
+            Editor.blank(spare, msgspec.convert(head.page, Page), head.neatness),
+            head.hand,
+            head.title,
+        )
     if (words := found.sound.get(drafts.WORDS)) is None:
         early = _EARLY_WORD.findall(found.sound.get(drafts.FORMAT.head, b""))
         spelt = b"".join(lead + word for length, word, lead in early if len(word) == length[0] - 0xA0)
         words, lost = found.spoilt.get(drafts.WORDS, spelt), [*lost, UNCHECKED]
     if not (text := words.decode(errors="ignore")).strip():
         raise ValueError("no words")
+    if title and title != drafts.shortened(text):
+        lost.insert(1, f"its true start, which may have been “{title}”")
     editor.keeps_unwritable = True
     editor.insert(text)
     return drafts.pack(editor.draft, name), lost

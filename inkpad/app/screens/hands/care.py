@@ -30,7 +30,7 @@ class HandScreen(Screen):
 
         actions = {
             "Write more lines": unfrozen(lambda: app.show(CaptureScreen(app, hand.name))),
-            "Letter gallery": unfrozen(lambda: open_gallery(app)),
+            "Letter gallery": unfrozen(lambda: open_gallery(app)) if hand.sessions else None,
             "Sign-offs and phrases": unfrozen(lambda: app.show(PhrasesScreen(app))),
             "Add a picture or ink file": unfrozen(lambda: importing.choose_ink(app)),
             "Teach a character": unfrozen(lambda: teach_character(app)),
