@@ -1,6 +1,7 @@
 """The window, and the loop that feeds it events and draws its screens."""
 
 import math
+import signal
 import time
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -57,6 +58,8 @@ class Window(App):
         return self.ui.size[0] / self.window.size[0]
 
     def run(self) -> None:
+        if self.personal:  # SDL's own handler, which Python cannot see, would not outlast the first save.
+            signal.signal(signal.SIGTERM, lambda *_: pygame.event.post(pygame.Event(pygame.QUIT)))
         try:
             self.step()
             self.pen.stream.start()

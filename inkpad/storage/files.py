@@ -107,7 +107,7 @@ def erase(path: Path) -> None:
     """Overwrite a file, or those of a folder, and remove it. Its name goes first, so a kill leaves only a leftover."""
     if not os.path.lexists(path):
         return
-    with reporting(f"erase {path.name}"), _staged(path.parent) as stage:
+    with reporting(f"erase {path.name}"), staged(path.parent) as stage:
         path.rename(stage.path / "erased")
         staging.sync_folder(path.parent)
         for each in stage.path.rglob("*"):
@@ -149,7 +149,7 @@ def save_files(contents: Iterable[tuple[Path, bytes]], *, overwrite: bool, remov
             targets[target] = None
             if target.parent not in stages:
                 clear_leftovers(target.parent)
-                stages[target.parent] = stack.enter_context(_staged(target.parent))
+                stages[target.parent] = stack.enter_context(staged(target.parent))
             return stages[target.parent]
 
         for path, content in contents:
@@ -169,7 +169,8 @@ def save_files(contents: Iterable[tuple[Path, bytes]], *, overwrite: bool, remov
 
 
 @contextmanager
-def _staged(folder: Path) -> Iterator[Stage]:
+def staged(folder: Path) -> Iterator[Stage]:
+    """A hidden folder within `folder`, which is cleared afterwards, or at the next start if this process is killed."""
     stage = Stage(folder)
     note = home() / stage.path.with_suffix(NOTE).name
     try:

@@ -1,7 +1,7 @@
 """Opens a file in whichever program the system has for it."""
 
 import atexit
-import shutil
+import contextlib
 import tempfile
 from pathlib import Path
 
@@ -18,9 +18,9 @@ def open_file(path: Path, program: str) -> None:
 
 
 def open_content(name: str, content: bytes, program: str) -> None:
-    """The private copy is deleted when inkpad ends."""
+    """The private copy is deleted when inkpad ends, or if it is killed, when it next starts."""
+    atexit.register((until_exit := contextlib.ExitStack()).close)
     with files.reporting("make a temporary folder"):
-        path = Path(tempfile.mkdtemp(prefix="inkpad-"), name)
-    atexit.register(shutil.rmtree, path.parent, ignore_errors=True)
+        path = until_exit.enter_context(files.staged(Path(tempfile.gettempdir()))).path / name
     files.save_file(path, content, overwrite=False)
     open_file(path, program)

@@ -35,7 +35,7 @@ class _Entry(NamedTuple):
 
 def salvage(content: bytes, form: Format, mend: bool = True) -> Salvage:
     """With `mend`, a member in which a single bit has flipped is put right."""
-    found, failed = Salvage(), {}
+    found, failed = Salvage(), dict[str, tuple[_Entry, bytes]]()
     for entry in _entries(content):
         if entry.name not in found.sound and entry.size <= form.most_bytes:
             unpacked = _inflated(entry.stored, entry.size) if entry.deflated else entry.stored

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import string
 import subprocess
 import sys
 import zipfile
@@ -13,10 +14,12 @@ import pytest
 from PIL import Image
 
 import fake_paper
+import stored
 from inkpad import Hand, HandError, Ink, Sample, teach
 from inkpad.hand import enrolment
 from inkpad.hand.identifying import rank_hands
 from inkpad.text.alphabet import EDGE
+from inkpad.workflows.kiosk.vault import Vault
 
 SECRET = "the money is under the garden shed\ndo not tell your brother about it"
 
@@ -89,6 +92,18 @@ def test_the_pens_weight_does_not_tell_which_letters_were_joined():
     for style, tells in ((hand.style, True), (hand.shared().style, False)):
         own = style.templates[style.templates.own & style.templates.joined_in & style.templates.joined_out]
         assert len(own) > 5 and own.inking[:, 0].any() == own.inking[np.arange(len(own)), own.exit_point].any() == tells
+
+
+def test_a_kiosks_take_home_copy_has_no_words(home):
+    stored.kept_hand()
+    Vault(home / "kiosk", 30).hand_over(stored.CODE, Path("home.hand"))
+    assert b"quick" not in b"".join(members("home.hand").values())
+    assert writes_like(Hand.import_file("home.hand"), "visitor")
+
+
+def test_one_that_an_earlier_inkpad_shared_still_writes_like_its_writer():
+    hand = Hand.import_file(Path(__file__).parent / "data/shared-1.hand")
+    assert hand.seen == string.ascii_lowercase and writes_like(hand, "demo-print")
 
 
 def test_it_never_replaces_a_backup(mine):

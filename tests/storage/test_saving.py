@@ -12,6 +12,7 @@ import pytest
 
 from inkpad import FileError, Hand, Page
 from inkpad.storage import files
+from inkpad.workflows.editor.drafts import saved_drafts
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 OLD = {"a": b"old a", "b": b"old b", "stale": b"old stale"}
@@ -127,3 +128,22 @@ def test_erasing_overwrites_but_spares_a_linked_backup():
         files.erase(Path("out"))
         assert still_open.read() == bytes(len(OLD["a"]))
     assert not Path("out").exists() and Path("backup").read_bytes() == OLD["b"]
+
+
+@posix_only
+def test_a_terminated_app_keeps_the_last_key_that_was_typed(monkeypatch):
+    script = """
+import os, threading
+from inkpad.app.start import open_app
+from inkpad.app.screens.write.editor import new_letter
+from inkpad.storage import autosave
+autosave.SAVE_DELAY_S = 5
+app = open_app()
+app.prefer(contrast=True)
+new_letter(app).editor.insert("last words")
+threading.Timer(1, os.kill, (os.getpid(), 15)).start()
+app.run()
+"""
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+    assert [saved.title for saved in saved_drafts()] == ["last words"]
