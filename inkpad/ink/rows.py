@@ -11,7 +11,9 @@ from inkpad.ink.ink import Array, Ink
 HEIGHT_PER_SPREAD = 3.5  # A straight line's height over the standard deviation of its y.
 LEAST_BODY = 0.4  # A lower stroke is a mark: a dot, a bar or an underline.
 SAME_ROW = 0.85  # Furthest that a letter's middle lies from its row's.
+WIDE_GAP, LIKE_SIZE = 3.5, 2.0  # Across a wider gap, a row carries on only with letters of like size.
 WIDEST_GAP = 6.0  # Beyond it lies another column.
+SHADING_STROKES, SHADING_STEP = 6, 0.2  # So many strokes in turn, each so near the last, are shading.
 UNLIKE_SIZE = 3.3  # A stroke this many times as tall as a row's letters is a drawing.
 RECENT = 5  # Strokes that say where a row has got to.
 MARKS_LIE, MARK_REACH = -0.3, 2.0  # Dots and bars are mostly above the middle, and no further from there than this.
@@ -54,6 +56,13 @@ class _Row:
     def gap(self, left: Array, right: Array) -> Array:
         return np.maximum(np.maximum(left - self.right, self.left - right), 0) / self.size
 
+    def could_hold(self, part: "_Row") -> bool:
+        """A stray stroke may be far smaller than its row's letters, but a word may not."""
+        gap = self.gap(part.left, part.right) * max(self.size / part.size, 1)
+        unlike = UNLIKE_SIZE if gap < WIDE_GAP else LIKE_SIZE
+        stray = len(part.bodies) <= 2 and gap < WIDE_GAP
+        return bool(gap < WIDEST_GAP and part.size < unlike * self.size and (stray or self.size < unlike * part.size))
+
 
 def find_rows(ink: Ink) -> list[Ink]:
     """Rows from the top down, upright, each with its words from the left and a word's strokes as they were written.
@@ -62,6 +71,7 @@ def find_rows(ink: Ink) -> list[Ink]:
     """
     if not len(ink.ends):
         return []
+    ink = _without_shading(ink)
     angle = _direction(ink)
     strokes = _measure(_turned(ink, angle))
     usual = np.median(strokes.height[strokes.height >= LEAST_BODY * np.percentile(strokes.height, 70)])
@@ -75,6 +85,15 @@ def find_rows(ink: Ink) -> list[Ink]:
     square = round(angle / (np.pi / 2)) * np.pi / 2
     upright = _turned(ink, square if abs(angle - square) < MOST_SLOPE else angle)
     return [upright.pick(order) for row in rows if (order := _in_order(strokes, row))]
+
+
+def _without_shading(ink: Ink) -> Ink:
+    """Many strokes on top of one another would pass for the page's usual letter."""
+    low, high = geometry.boxes(ink.xy, np.append(0, ink.ends[:-1]))
+    moved = np.maximum(np.abs(np.diff(low, axis=0)), np.abs(np.diff(high, axis=0))).max(1)
+    patch = np.append(0, np.cumsum(moved > SHADING_STEP * (high - low).max(1)[1:]))
+    kept = np.bincount(patch)[patch] < SHADING_STROKES
+    return ink.only(kept) if kept.any() else ink
 
 
 def _direction(ink: Ink) -> float:
@@ -113,7 +132,8 @@ def _sweep(strokes: _Strokes, bodies: Array) -> list[list[int]]:
         (right, y, size), height = reached[:, : len(rows)], strokes.height[number]
         scale = np.minimum((size + height) / 2, 1.5 * np.minimum(size, height))
         off, gap = np.abs(strokes.y[number] - y) / scale, np.maximum(strokes.left[number] - right, 0) / scale
-        fitting = np.flatnonzero((off < SAME_ROW) & (gap < WIDEST_GAP) & (height < UNLIKE_SIZE * size))
+        alike = (height < UNLIKE_SIZE * size) & (size < UNLIKE_SIZE * height)
+        fitting = np.flatnonzero((off < SAME_ROW) & (gap < WIDE_GAP) & alike)
         row = int(fitting[(off + gap / (2 * WIDEST_GAP))[fitting].argmin()]) if len(fitting) else len(rows)
         if row == len(rows):
             rows.append([])
@@ -132,7 +152,7 @@ def _merged(strokes: _Strokes, parts: list[list[int]]) -> list[_Row]:
         fits = [
             (abs(float(np.median(row.drop(strokes, part.bodies)))), number)
             for number in np.flatnonzero((bands[0, : len(rows)] < y) & (y < bands[1, : len(rows)])).tolist()
-            if part.size < UNLIKE_SIZE * (row := rows[number]).size and row.gap(part.left, part.right) < WIDEST_GAP
+            if (row := rows[number]).could_hold(part)
         ]
         off, number = min(fits, default=(np.inf, 0))
         if off < (SAME_ROW if len(part.bodies) > 2 else MARK_REACH * 0.7):
@@ -172,7 +192,7 @@ def _unwanted(strokes: _Strokes, row: _Row) -> list[int]:
     """Underlines, rings and crossings-out, and the strokes that were crossed out."""
     every = np.array([*row.bodies, *row.marks])
     widths, drops, unwanted = (strokes.right - strokes.left)[every], row.drop(strokes, every), []
-    for place in np.flatnonzero(widths > UNDERLINE * row.size).tolist():
+    for place in np.flatnonzero(widths > np.where(drops > SAME_ROW, 1, UNDERLINE) * row.size).tolist():
         number, x = every[place], strokes.x[every]
         covered = (every < number) & (strokes.left[number] < x) & (x < strokes.right[number])
         covers = covered[: len(row.bodies)].sum() >= LEAST_COVERED

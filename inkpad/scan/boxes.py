@@ -11,6 +11,7 @@ LEAST_BOXES, MOST_BOXES = 10, 400
 SEARCH_SIDE, LEAST_BOX_SIDE = 1400, 24  # Pixels of the shrunken picture in which boxes are sought.
 LINE_CONTRASTS = (10, 55)  # Of 255. The first finds faint boxes; the second is blind to grey guidelines in them.
 SQUARENESS, MOST_ASPECT, ALIKE_AREA = 0.88, 2.0, 1.7
+LEAST_TILING = 0.4  # Of the area that the boxes span. Writing on squared paper leaves only scattered squares whole.
 BOX_PIXELS = 200  # The height at which a box is traced.
 # Shares of a box's side.
 INSET, RIM, LABEL_CORNER = 0.03, 0.07, 0.3
@@ -37,7 +38,10 @@ def find_boxes(rgb: Array) -> Array:
     grey = cv2.resize(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
     ways = [_holes(grey, contrast) for contrast in LINE_CONTRASTS]
     boxes = max(ways, key=lambda boxes: _areas(boxes).sum())
-    return (boxes + 0.5) / shrink if LEAST_BOXES <= len(boxes) <= MOST_BOXES else boxes[:0]
+    if not LEAST_BOXES <= len(boxes) <= MOST_BOXES:
+        return boxes[:0]
+    spanned = cv2.contourArea(cv2.convexHull(boxes.reshape(-1, 2).astype(np.float32)))
+    return (boxes + 0.5) / shrink if _areas(boxes).sum() > LEAST_TILING * spanned else boxes[:0]
 
 
 def in_reading_order(boxes: Array, quarter_turns: int) -> list[list[Array]]:

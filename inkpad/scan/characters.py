@@ -42,8 +42,8 @@ def trace_character(picture: Picture) -> Sample:
     left, top, width, height = cv2.boundingRect(mask := kept[labels].view(np.uint8))
     zoom = TRACED_SIDE / (max(width, height) + 4)
     cover = np.pad(mask[top : top + height, left : left + width], 2).astype(np.float32)
-    cover = cv2.GaussianBlur(cv2.resize(cover, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA), (0, 0), 1.0)
-    strokes = strokes_of((cover > 0.25).view(np.uint8))
+    soft = cv2.GaussianBlur(cv2.resize(cover, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA), (0, 0), 1.0)
+    strokes = strokes_of((soft > 0.25).view(np.uint8))
     return Sample("", Ink.from_strokes([stroke * CHARACTER_MM / TRACED_SIDE for stroke in strokes]))
 
 

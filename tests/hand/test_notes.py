@@ -52,7 +52,8 @@ def test_underlines_and_drawings_are_stepped_over():
     sun = [corner + [0, 30] + size * np.column_stack([np.cos(7 * along), np.sin(7 * along)]) for size in (2, 15)]
     wave = corner + np.column_stack([6 + 12 * along, np.sin(9 * along) - 3])
     margin = np.array([[left - 3, -20], [left - 3, 60]])
-    assert found([margin, *title, *sun, *first, *second, wave, underline]) == whole(rows)
+    shading = [sun[0] * [1, 4] + [n / 9 - 40, -130] for n in range(200)]
+    assert found([margin, *shading, *title, *sun, *first, *second, wave, underline]) == whole(rows)
 
 
 def test_a_word_that_was_scribbled_out_is_not_learned():

@@ -21,7 +21,7 @@ from inkpad.ink.ink import Sample
 @click.option("--transcript", "transcripts", multiple=True, type=Path, help="A file of that text. May be repeated.")
 @encoding_option
 def enroll(name: str, files: tuple[Path, ...], text: str | None, transcripts: tuple[Path, ...]) -> None:
-    """Learn a hand, or add to it, from pen ink (InkML, UNIPEN) or from paper (pictures, PDFs)."""
+    """Learn a hand, or add to it, from pen ink (InkML, UNIPEN, tablets' notes) or from paper (pictures, PDFs)."""
     with progress_bar("Reading") as progress:
         said, check = given_text(text, transcripts), partial(_check_writer, name)
         done = Hand.enroll(name, *files, text=said, progress=progress, before_adding=check)

@@ -54,8 +54,10 @@ def open_form(app: App, path: Path, otherwise: Callable[[], object]) -> None:
     """A picture with one letter to a box has no lines to look over. Any other picture goes to `otherwise`."""
     from inkpad.scan.forms import read_forms
 
-    def done(samples: list[Sample]) -> object:
-        return enrol(app, samples) if samples else otherwise()
+    def done(samples: list[Sample]) -> None:
+        if samples:
+            return enrol(app, samples)
+        otherwise()
 
     _read_with_text(app, path, lambda text: read_forms(path, text, current_models()), done)
 
@@ -75,10 +77,11 @@ def _read_with_text(
     def answer(text: str) -> None:
         app.work("Finding the words…", lambda: read(text), then)
 
-    def done(samples: list[Sample] | None) -> object:
+    def done(samples: list[Sample] | None) -> None:
         if samples is not None:
-            return then(samples)
-        return app.show(Ask(app, "This ink has no text", "What does it say?", answer, longest=1000, prose=True))
+            then(samples)
+        else:
+            app.show(Ask(app, "This ink has no text", "What does it say?", answer, longest=1000, prose=True))
 
     app.work("Reading the ink…", unasked, done)
 
