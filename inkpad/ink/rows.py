@@ -80,6 +80,7 @@ def find_rows(ink: Ink) -> list[Ink]:
     flat = (strokes.right - strokes.left > UNDERLINE * usual) & (strokes.length < 1.3 * (strokes.right - strokes.left))
     is_body = (strokes.height >= LEAST_BODY * usual) & ~(flat & (strokes.height < 0.2 * strokes.length))
     rows = _merged(strokes, _sweep(strokes, np.flatnonzero(is_body)))
+    rows = _merged(strokes, [row.bodies.tolist() for row in rows])  # Two parts may meet only through a third.
     _share_marks(strokes, rows, np.flatnonzero(~is_body))
     rows.sort(key=lambda row: float(np.median(strokes.y[row.bodies])))
     square = round(angle / (np.pi / 2)) * np.pi / 2
@@ -132,8 +133,9 @@ def _sweep(strokes: _Strokes, bodies: Array) -> list[list[int]]:
         (right, y, size), height = reached[:, : len(rows)], strokes.height[number]
         scale = np.minimum((size + height) / 2, 1.5 * np.minimum(size, height))
         off, gap = np.abs(strokes.y[number] - y) / scale, np.maximum(strokes.left[number] - right, 0) / scale
-        alike = (height < UNLIKE_SIZE * size) & (size < UNLIKE_SIZE * height)
-        fitting = np.flatnonzero((off < SAME_ROW) & (gap < WIDE_GAP) & alike)
+        unlike = np.where(gap < WIDE_GAP, UNLIKE_SIZE, LIKE_SIZE)
+        alike = (height < unlike * size) & (size < unlike * height)
+        fitting = np.flatnonzero((off < SAME_ROW) & (gap < WIDEST_GAP) & alike)
         row = int(fitting[(off + gap / (2 * WIDEST_GAP))[fitting].argmin()]) if len(fitting) else len(rows)
         if row == len(rows):
             rows.append([])

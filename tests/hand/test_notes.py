@@ -87,6 +87,14 @@ def test_a_long_transcript_may_cover_other_pages():
     assert found([stroke for row in rows for stroke in row], f"{other}{TEXT} {other}") == whole(rows)
 
 
+def test_a_note_with_no_transcript_is_read():
+    samples = found([stroke for row in written()[::-1] for stroke in row], None)
+    assert all(text in TEXT for text, _ in samples) and sum(len(text.split()) for text, _ in samples) >= 9
+    along = np.linspace(0, 7, 50)
+    with pytest.raises(InkError, match="does not say what it reads"):
+        found([np.column_stack([np.cos(along) + n, np.sin(along) * n]) * 9 for n in range(1, 4)], None)
+
+
 def test_the_transcript_of_another_page_is_refused():
     with pytest.raises(InkError, match="does not read as"):
         found([stroke for row in written() for stroke in row], "Dear Anna, we had a splendid voyage across the bay")
