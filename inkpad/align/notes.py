@@ -89,7 +89,8 @@ def _sure_runs(words: Sequence[Spotted]) -> Iterator[list[Spotted]]:
 def _reads_plainly(sample: Sample, score: Scorer) -> bool:
     with contextlib.suppress(InkError):
         confidence = np.concatenate([row.glyphs.confidence for row in cut_sample(sample, 0, score)])
-        return bool(confidence.mean() > PLAIN_MEAN and confidence.min() > PLAIN_LETTER)
+        lettered = any(map(str.isalnum, sample.text))  # Any small drawing passes for a full stop.
+        return bool(lettered and confidence.mean() > PLAIN_MEAN and confidence.min() > PLAIN_LETTER)
     return False
 
 
