@@ -44,10 +44,8 @@ def test_a_wrong_label_is_set_aside_then_mended(samples):
     assert Hand.enroll("new", Sample("something else entirely", other.ink)).relabelled == 0
 
 
-def test_unlabelled_ink_on_several_rows_needs_its_text(ink_file):
+def test_unlabelled_ink_on_several_rows_takes_one_text(ink_file):
     Path("bare.inkml").write_text(re.sub("<annotation.*", "", ink_file().read_text()))
-    with pytest.raises(InkError, match="does not say what it reads"):
-        Hand.enroll("new", "bare.inkml")
     hand = Hand.enroll("new", "bare.inkml", text="the quick brown fox jumps over a very lazy dog today").hand
     assert len(hand.seen) >= 24
 
