@@ -128,7 +128,7 @@ def _in_proportion(forms: Templates, own: Templates, common: Allographs) -> Temp
     top = _settled(tops[CAPITALS[own.token]], CAPITAL_SHARE * _settled(tops[ASCENDERS[own.token]], USUAL_TOP))
     digit_top = _settled(tops[DIGITS[own.token]], DIGIT_SHARE * top)
     wanted = np.clip(np.where(DIGITS[forms.token], digit_top, top), *TOPS)
-    loose = common[~common.joins.any(1)]
+    loose = common[~(common.joined_in | common.joined_out)]
     usual = np.bincount(loose.token, _aspects(loose), alphabet.TOKENS) / np.bincount(
         loose.token, None, alphabet.TOKENS
     ).clip(1)

@@ -105,7 +105,7 @@ def test_an_address_has_no_bare_stroke_for_an_i_or_a_one(hand):
 
 
 def test_the_missing_letters_are_asked_for_in_the_cards_own_words(mine, samples, run):
-    text = "Dear Grandma, see you on 7 May. [[Zed]]"
+    text = "Dear [[underline: Grandma]], see you on 7 May. [[Zed]]"
     missing = missing_letters(mine, text)
     assert (missing.characters, missing.line) == ("DGM7", "Dear Grandma 7 May")
     assert "D G M 7" in run("write", "Dear Grandma, on 7 May", "-o", "card.svg").output
