@@ -66,7 +66,7 @@ def test_the_traced_pen_goes_where_the_real_one_went_and_the_same_way(hand):
     real, found = steps(written(LINES[0], hand)[0].ink), steps(sample.ink)
     assert (KDTree(found).query(real)[0] < 0.8).mean() > 0.85
     assert (KDTree(real).query(found)[0] < 0.8).mean() > 0.85
-    assert 0.35 < sample.clipping.pen_mm < 0.6  # OpenCV draws a soft 3-pixel line 4 pixels wide.
+    assert 0.35 < sample.clipping.pen_mm < 0.6  # The line is 0.46 mm wide.
 
 
 PAPERS = {
