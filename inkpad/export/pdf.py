@@ -17,6 +17,7 @@ from inkpad.page.showing import shown
 from inkpad.render.finish import Finish
 from inkpad.render.outlines import STEPS_PER_PEN, outlines
 from inkpad.render.paths import path_text
+from inkpad.render.raster import paper_under
 from inkpad.render.tracks import block_tracks
 from inkpad.storage.pictures import MM_PER_POINT
 
@@ -108,7 +109,10 @@ class _Pages:
             return self._store(entries | {"Filter": "DCTDecode"}, jpeg)
         if image.mode == "RGBA":
             entries["SMask"] = self._picture(image.getchannel("A"))
-        return self._store(entries, (image if image.mode == "L" else image.convert("RGB")).tobytes())
+        rows = np.asarray(image if image.mode == "L" else image.convert("RGB")).reshape(image.height, -1)
+        changes = np.diff(rows, axis=0, prepend=np.uint8(0))  # From the row above, which packs far smaller.
+        entries["DecodeParms"] = [{"Predictor": 12, "Colors": rows.shape[1] // image.width, "Columns": image.width}]
+        return self._store(entries, np.pad(changes, ((0, 0), (1, 0)), constant_values=2).tobytes())
 
     def _text(self, block: Block) -> Iterator[str]:
         """Each word is stretched to lie under its own ink."""
@@ -157,7 +161,7 @@ def _drawing(sheet: Printed, dynamics: Dynamics) -> Iterator[str]:
         for track in block_tracks(block, dynamics):
             origin = track.xy.mean(0).round(2)
             yield f"q {_transform(step, 0, 0, step, *origin)}"
-            for rgb, xy, ends in outlines(track, crowding):
+            for rgb, xy, ends in outlines(track, crowding, paper_under(sheet, track.xy)):
                 steps = np.rint((xy - origin) / step).astype(np.int64)
                 yield f"{_colour(rgb)} rg {path_text(steps, ends, '%d %d m ', '%d %d l ')}f"
             yield "Q"

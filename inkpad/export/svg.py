@@ -13,7 +13,7 @@ from inkpad.render.finish import Finish
 from inkpad.render.outlines import STEPS_PER_PEN, outlines
 from inkpad.render.paths import STEPS_PER_MM, in_steps, path_text
 from inkpad.render.plotter import by_pen
-from inkpad.render.raster import png
+from inkpad.render.raster import paper_under, png
 from inkpad.render.tracks import block_tracks
 
 PNG_START = b"\x89PNG"
@@ -60,7 +60,7 @@ def _looks(sheet: Printed, dynamics: Dynamics) -> Iterator[str]:
         step = block.page.pen_width_mm / STEPS_PER_PEN
         yield f'<g transform="scale({step:.9f})">'
         for track in block_tracks(block, dynamics):
-            for rgb, xy, ends in outlines(track):
+            for rgb, xy, ends in outlines(track, paper=paper_under(sheet, track.xy)):
                 moves = np.diff(np.rint(xy / step).astype(np.int64), axis=0, prepend=0)
                 yield f'<path fill="#{bytes(rgb).hex()}" d="{path_text(moves, ends, "m%d %d", " %d %d")}"/>'
         yield "</g>"

@@ -1,6 +1,6 @@
 """A pen's track as filled outlines, for vector formats."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,19 +10,23 @@ from inkpad.ink.ink import Array
 from inkpad.render.overlaps import with_overlaps
 from inkpad.render.tracks import Track
 
-TONES = 33  # Steps from bare paper to full ink.
+TONES = 34  # Steps from bare paper to full ink.
 COARSENESS = 3  # Small writing changes tone in steps of this many, which halves the file.
 SAME_TONE = 1.2  # Steps by which the tone may change over two segments that become one.
+WHITE = (255, 255, 255)
 ARC_STEP = 0.62  # Radians between the points of a round tip or corner.
 MOST_THRIFT = 5
 STRAY_MM = 0.013  # How far an edge may move to save a point: a third of a dot at 600 dpi.
 STEPS_PER_PEN = 32  # Coordinates are whole numbers of this part of the pen's width, which keeps files small.
 
 
-def outlines(track: Track, crowding: float = 1) -> Iterator[tuple[list[int], Array, Array]]:
+def outlines(
+    track: Track, crowding: float = 1, paper: Sequence[float] = WHITE
+) -> Iterator[tuple[list[int], Array, Array]]:
     """Palest first, for each tone: its colour, and the points and ends of polygons to fill by the non-zero rule.
 
     `crowding` above 1 spends fewer points, for a page that holds that many times the usual amount of ink.
+    Tones are mixed with the colour of the `paper`, since printers are unsure of transparency.
     """
     thrift = min(max(crowding, 1) ** 2, MOST_THRIFT)
     track, step = with_overlaps(track), 1 if track.large else round(COARSENESS * thrift**0.75)
@@ -32,7 +36,7 @@ def outlines(track: Track, crowding: float = 1) -> Iterator[tuple[list[int], Arr
     xy, ends = _walk_round(track.xy[point], track.radius[point], ends, cut)
     counts = np.diff(ends, prepend=0)
     for tone in np.unique(tones).tolist():
-        colour = [round(255 + (part - 255) * tone / TONES) for part in track.rgb]
+        colour = [round(under + (ink - under) * tone / TONES) for ink, under in zip(track.rgb, paper, strict=True)]
         yield colour, xy[np.repeat(tones == tone, counts)], np.cumsum(counts[tones == tone])
 
 
@@ -75,7 +79,8 @@ def _runs_of_one_tone(track: Track, step: int) -> tuple[Array, Array, Array, Arr
     lengths = stops - starts + goes_on
     ends, cut = np.cumsum(lengths), np.zeros(lengths.sum(), bool)
     cut[ends - 1], cut[ends - lengths] = goes_on, place[starts] > 0
-    tones = np.rint(np.add.reduceat(density, starts) / (stops - starts) * TONES).astype(np.int64)
+    finest = min(step, 2)
+    tones = finest * np.rint(np.add.reduceat(density, starts) / (stops - starts) * TONES / finest).astype(np.int64)
     return np.repeat(starts, lengths) + geometry.positions_within(lengths), ends, tones, cut
 
 

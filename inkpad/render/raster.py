@@ -9,7 +9,7 @@ from PIL import Image
 
 from inkpad.errors import SettingError
 from inkpad.ink.dynamics import Dynamics
-from inkpad.ink.ink import COLOUR, Ink
+from inkpad.ink.ink import COLOUR, Array, Ink
 from inkpad.page.printed import Art, Printed, Rule
 from inkpad.page.settings import UNITS_MM, Page
 from inkpad.render.dabs import Cover, cover, covers
@@ -79,6 +79,17 @@ def draw(
     if plain:
         image.putpalette(np.linspace([255] * 3, inks.pop(), 256).round().astype(np.uint8).tobytes())
     return image
+
+
+def paper_under(sheet: Printed, xy: Array) -> list[float]:
+    """The usual colour of the sheet's artwork at these points."""
+    if not sheet.art:
+        return [255] * 3
+    image = Image.new("RGB", (int(sheet.width_mm) + 1, int(sheet.height_mm) + 1), "white")
+    for art in sheet.art:
+        _draw_art(image, art, 1)
+    x, y = np.clip(xy[::8], 0, np.subtract(image.size, 1)).astype(int).T
+    return np.median(np.asarray(image)[y, x], axis=0).tolist()
 
 
 def png(image: Image.Image, dpi: float | None = None) -> bytes:

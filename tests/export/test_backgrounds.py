@@ -182,3 +182,13 @@ def test_it_says_which_of_several_pages_is_the_background(run):
     assert not run("card", "hi", "--background", "three.pdf", "--background-page", 3, "-o", "c.pdf").stderr
     assert [PdfReader(name).pages[0].extract_text().split()[0] for name in ("a.pdf", "c.pdf")] == ["one", "three"]
     assert "no page 4" in run("card", "hi", "--background", "three.pdf", "--background-page", 4, "-o", "d.pdf").stderr
+
+
+@pytest.mark.parametrize(("paper", "ink"), [((90, 90, 90), "black"), ((0, 0, 0), "white")])
+def test_pale_strokes_let_the_background_through_in_a_pdf_as_in_pixels(run, paper, ink):
+    Image.new("RGB", (90, 30), paper).save("art.png")
+    for name in ("a.pdf", "a.png"):
+        run("card", "minimum", "--background", "art.png", "--pen", "pencil", "--colour", ink, "--seed", 1, "-o", name)
+    seen = pypdfium2.PdfDocument("a.pdf")[0].render(300 / 72).to_pil(), Image.open("a.png")
+    outlined, drawn = ((np.asarray(own.convert("L"), float) - paper[0])[9:500, 9:1500].sum() for own in seen)
+    assert outlined == pytest.approx(drawn, rel=0.2) and abs(drawn) > 10_000
