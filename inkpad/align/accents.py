@@ -22,6 +22,7 @@ LARGEST_SIZE, FURTHEST_ASIDE, CLEARANCE = np.array([1.1, 0.8]), 0.15, (0.24, 0.4
 LEAST_SHARE = 0.35  # Of the stock accent's size. Smaller ones cannot be told from a dot.
 DOT_SIZE = 0.35  # x-heights. A smaller mark is not enlarged to be compared.
 FURTHEST_FORM, RIVAL_SHARE = 0.2, 0.7  # How far it may be from the stock mark: of its size, and of the way to another.
+MOST_HOOK = 0.15  # By which its chord, as a share of its length, may differ: an acute with a hook is a circumflex.
 COMMAS = "\u0312\u0326"  # No language sets these against the strokes that they resemble.
 NEEDS_ITS_MARK = token_mask("ij") | BARRED
 
@@ -100,7 +101,12 @@ def _reads_as(xy: Array, piece: Array, accent: str) -> bool:
 
     rivals = (name for name, mark in MARKS.items() if mark.detached and mark.height == MARKS[accent].height)
     nearest = min(distance(name) for name in rivals if name not in (accent, *COMMAS))
-    return distance(accent) < min(FURTHEST_FORM, RIVAL_SHARE * nearest)
+    hooked = abs(_straightness(own) - _straightness(draw(MARKS[accent].path).points[0])) > MOST_HOOK
+    return not hooked and distance(accent) < min(FURTHEST_FORM, RIVAL_SHARE * nearest)
+
+
+def _straightness(points: Array) -> float:
+    return float(np.hypot(*(points[-1] - points[0])) / (np.hypot(*np.diff(points, axis=0).T).sum() + 1e-6))
 
 
 def _outline(points: Array) -> Array:

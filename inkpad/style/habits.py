@@ -14,7 +14,7 @@ from inkpad.text.alphabet import CAPITALS, EDGE, LETTERS, LOWER_CASE, STOPS
 USUAL_COUNT = 4  # The usual value counts as this many of the writer's own measurements.
 ROOM_SHARE, ROOM_RANGE = 0.8, (0.32, 0.7)  # Of the usual room between joined bodies, kept as the least; in x-heights.
 LEAST_LINK, LINK_PERCENTILE = 1.1, 85  # Joins are cut to this percentile of the writer's, but no shorter; x-heights.
-ALL_CAPITALS, UNSEEN_SMALL = 0.75, 4  # The share of a hand with no small letters, counting a few that it may yet show.
+ALL_CAPITALS, UNSEEN_SMALL = 0.6, 4  # The share of a hand with no small letters, counting a few that it may yet show.
 INITIAL_SIZES, STOP_GAPS = (1.0, 1.4), (0.3, 1.4)
 
 

@@ -18,11 +18,11 @@ from inkpad.style.keeping import best_of_each, kind_of
 from inkpad.style.quality import BROKEN_COST, FLAW_COST, legibility, pictures_of
 from inkpad.style.style import Templates
 from inkpad.text import alphabet
-from inkpad.text.alphabet import CAPITALS, DIGITS, LOWER_CASE, token_mask
+from inkpad.text.alphabet import CAPITALS, DIGITS, LETTERS, LOWER_CASE, token_mask
 
 # Log odds.
 ALLOGRAPH_LIKELIHOOD = -3.5  # An allograph stands in only where the writer's own glyphs fit badly.
-QUICK, PREFERRED = -1.8, -0.2  # An everyday form outranks it, and one that the writer's ink points to outranks both.
+QUICK, PREFERRED = -0.8, 0.5  # An everyday form outranks it, and one that the writer's ink points to outranks both.
 SHOWN_COST = 1.5  # A capital or digit that the writer showed is hardly ever replaced.
 LAST_RESORT = -6.0  # For a form that is there to be plain.
 LEGIBILITY_WEIGHT, BLOCK_WEIGHT = 4.0, 4.0  # Favour plain allographs, and block ones among capitals.
@@ -31,8 +31,12 @@ WHIM, EVERYDAY_WHIM = 0.7, -0.2  # People who write alike still form their capit
 LOOPED = -10.0  # The blockiness of a school capital.
 SCHOOLED_JOINING, SCHOOL_WEIGHT = 1.0, 14.0  # The joining at which school capitals are as likely; a likeness's say.
 PRINTED_FORMS = 2  # Of each capital, set against a school's one.
+TELLING = CAPITALS & ~token_mask("COUVW")  # Those are much the same in print.
+UNPRINTED = -2.0  # A capital of less plainness is not print, whatever else it is.
 LETTER_SAY = 1.5  # The most that one of the writer's capitals says for a school, or against it.
-ORNATE, ORNATE_ODDS = token_mask("AFGHIJQSTXZ17"), 1.5  # Far from print, so they need this much more evidence.
+ORNATE, ORNATE_ODDS = token_mask("AFGHIJQSTXZ17"), 1.0  # Far from print, so they need this much more evidence.
+MOST_JOINING_SAY, SURE_SCHOOL = 2.0, 1.0
+PLAINER_SCHOOL = {letter: SCHOOLS["Continental"][letter] for letter in "AGQZ"}
 ACCENTED_ODDS = 2.0  # For the Continental school, where the writer uses accents.
 PLAIN_KIN, KIN_QUALITY = -0.6, -2.5  # How well a letter must read as its larger or smaller kin, and as itself.
 KIN = {"C": "c", "O": "o0", "S": "s", "U": "u", "V": "v", "W": "w", "X": "x", "Z": "z", "0": "Oo"}
@@ -65,12 +69,12 @@ def stand_ins(
     # The I of "I love you" is a word, and a bare stroke makes a poor one.
     logits -= FLAW_COST * ((common.token == alphabet.tokens("I")) & (common.pieces == 1))
     plain = Templates.of(forms_of(UNMISTAKABLE), likelihood=LAST_RESORT)
-    tables = [_allographs(common, logits, habits), _everyday(writer), plain]
-    schooled = _school_capitals(own, common, habits, accented)
+    quick, schooled = _everyday(writer), _school_capitals(own, common, habits, accented)
+    tables = [_allographs(common, logits, habits), quick[~np.isin(quick.token, schooled.token)], plain]
     forms = _with_quirks(_in_proportion(Templates.join([*tables, schooled]), own, common), writer, habits)
     kin = _kin(own, forms, models)
     every = Templates.join([forms, kin[~np.isin(kin.token, schooled.token)]])
-    shown = np.isin(every.token, own.token) & ~LOWER_CASE[every.token]
+    shown = np.isin(every.token, own.token) & ~(LETTERS if habits.in_capitals else LOWER_CASE)[every.token]
     return replace(
         every,
         likelihood=np.where(shown, np.minimum(every.likelihood, ALLOGRAPH_LIKELIHOOD) - SHOWN_COST, every.likelihood),
@@ -95,22 +99,26 @@ def _everyday(writer: Array) -> Templates:
     forms = forms_of(EVERYDAY)
     whims = _whims(writer, 2, len(forms))
     rows = best_of_each(forms.token, whims, 1)
-    return Templates.of(forms[rows[whims[rows] > EVERYDAY_WHIM]], likelihood=QUICK, blockiness=QUICK)
+    return Templates.of(forms[rows[whims[rows] > EVERYDAY_WHIM]], likelihood=QUICK, blockiness=ALLOGRAPH_LIKELIHOOD / 2)
 
 
 def _school_capitals(own: Templates, common: Allographs, habits: Habits, accented: bool) -> Templates:
     """Those of the school that the writer's own capitals point to. Many who join their letters print their capitals."""
-    shown = own[CAPITALS[own.token] & ~CAPITALS[own.before] & ~CAPITALS[own.after]]
+    shown = own[TELLING[own.token] & ~CAPITALS[own.before] & ~CAPITALS[own.after]]
     shown = shown[best_of_each(shown.token, shown.quality, 1)]
     printed = _likest(shown, common[best_of_each(common.token, common.blockiness, PRINTED_FORMS)])
+    least = np.where(shown.plainness < UNPRINTED, 0, -LETTER_SAY)
     says = {
-        name: np.clip(SCHOOL_WEIGHT * (_likest(shown, forms_of(paths)) - printed), -LETTER_SAY, LETTER_SAY).sum()
+        name: np.clip(SCHOOL_WEIGHT * (_likest(shown, forms_of(paths)) - printed), least, LETTER_SAY).sum()
         for name, paths in SCHOOLS.items()
     }
     school = max(says, key=lambda name: says[name] + ACCENTED_ODDS * (accented and name == "Continental"))
-    forms = forms_of(SCHOOLS[school])
-    odds = says[school] + min(habits.joining - SCHOOLED_JOINING, 1) - ORNATE_ODDS * ORNATE[forms.token]
-    wanted = (odds > 0) & (habits.joining > 0) & (CAPITALS[forms.token] | accented)
+    odds = says[school] + min(habits.joining - SCHOOLED_JOINING, MOST_JOINING_SAY) - BROKEN_COST * (habits.joining <= 0)
+    # Until the ink points to one school, a letter that only its own pupils can read comes from the plainer one.
+    paths = SCHOOLS[school] if says[school] > SURE_SCHOOL else SCHOOLS[school] | PLAINER_SCHOOL
+    forms = forms_of(paths)
+    wanted = (odds > ORNATE_ODDS * ORNATE[forms.token]) & (CAPITALS[forms.token] | accented)
+    wanted &= (forms.token != alphabet.tokens("I")) | (says[school] > SURE_SCHOOL)
     return Templates.of(forms[wanted], likelihood=PREFERRED, blockiness=LOOPED)
 
 

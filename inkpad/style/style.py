@@ -2,6 +2,7 @@
 
 from dataclasses import astuple, dataclass, field, fields
 from functools import cached_property
+from itertools import compress
 
 import msgspec
 import numpy as np
@@ -138,7 +139,10 @@ class Style:
             np.maximum(own.points[np.arange(len(own)), own.exit_point, 1] - LOOSE_HEIGHT, 0)
             * (alphabet.LOWER_CASE & ~LEAVES_HIGH)[own.token]
         )
-        entry, leaving = cost + LOOSE_BOWL * BOWLS[own.token], cost + LOOSE_HEIGHT_COST * tall
+        entry, leaving = (
+            cost + LOOSE_BOWL * BOWLS[own.token],
+            cost + LOOSE_HEIGHT_COST * tall,
+        )
         return (entry * own.joined_in).astype(np.float32), (leaving * own.joined_out).astype(np.float32)
 
     @cached_property
@@ -170,10 +174,11 @@ class Style:
 
     @cached_property
     def bare(self) -> Array:
-        """(templates,) whether each is little more than an upright stroke."""
+        """(templates,) whether each lacks the strokes that tell I, l and 1 apart. A looped I is a d or a J to many."""
         own = self.templates
         width, height = np.ptp(own.points, axis=1).T
-        return (width < BARE_WIDTH * height) | own.joined_out
+        serifed = (width > BARE_WIDTH * height) & (own.pieces >= 3) & ~own.joined_out
+        return ~np.where(alphabet.CAPITALS[own.token], serifed, ~own.own & (own.pieces == 2))
 
     @cached_property
     def reach(self) -> tuple[float, float]:
@@ -183,15 +188,16 @@ class Style:
         tops, bottoms = np.append(y[tall].max(1), 2), np.append(-y[deep].min(1), 1)
         return float(np.percentile(tops, 85)), float(np.percentile(bottoms, 85))
 
+    @cached_property
+    def shown(self) -> Array:
+        """(TOKENS,) whether the person has a sound glyph of each."""
+        return np.isin(np.arange(alphabet.TOKENS), self.templates.token[self.templates.sound])
+
     @property
     def seen(self) -> str:
         """The characters that are written from the person's own glyphs."""
-        tokens = set(self.templates.token[self.templates.sound].tolist())
         written = alphabet.CHARACTERS.upper() if self.habits.in_capitals else alphabet.CHARACTERS
-        own = (
-            typed for typed, token in zip(alphabet.CHARACTERS, alphabet.tokens(written), strict=True) if token in tokens
-        )
-        return "".join(own) + self.taught
+        return "".join(compress(alphabet.CHARACTERS, self.shown[alphabet.tokens(written)])) + self.taught
 
     def arrays(self) -> dict[str, Array]:
         vectors = {"writer": self.writer, "writer_character": self.writer_character}

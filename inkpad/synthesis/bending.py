@@ -12,10 +12,11 @@ from inkpad.synthesis.joining import shorten_tails
 from inkpad.text import alphabet
 
 # Each pair is the value at neatness 0, and at 1.
-TIDYING = (0.0, 0.7)  # How far an own glyph moves towards the writer's usual form of it.
-OWN_VARIATION, ALLOGRAPH_VARIATION = (0.35, 0.15), (0.7, 0.3)  # The share used of the generator's random variation.
+TIDYING = (0.0, 0.9)  # How far an own glyph moves towards the writer's usual form of it.
+OWN_VARIATION, ALLOGRAPH_VARIATION = (0.24, 0.1), (0.6, 0.25)  # The share used of the generator's random variation.
 GUIDANCE = (1.4, 0.9)  # Scales the writer vector for small allographs, which the generator bends too timidly.
-RESHAPING = 0.6  # The share of its bend that an own glyph takes to finish an end that has lost its join.
+PLAINER = 0.4  # The share of its bend for an allograph that stands in for an own letter, so as to be plainer.
+MISREADING = 0.35  # x-heights, as a root mean square.
 FORM_TRUST = 0.5  # The share of a bend that a capital, digit or sign takes. They are rare, so all of it can tangle one.
 TANGLE = 0.16  # A change of form this large, in x-heights, is a step towards another stroke order.
 BOX_TRUST = 0.4  # Likewise, of its box.
@@ -45,9 +46,10 @@ def bend_templates(style: Style, chosen: Array, tokens: Array, noise: Array, nea
     tidying, own_variation, allograph_variation = (
         low + neatness * (high - low) for low, high in (TIDYING, OWN_VARIATION, ALLOGRAPH_VARIATION)
     )
-    as_written = own & (start.joined_in == joined_in) & (start.joined_out == joined_out)
-    pull = np.where(as_written, tidying, np.where(own, max(tidying, RESHAPING), 1.0))
-    variation = np.where(own, own_variation, allograph_variation)
+    # The generator knows only common stroke orders, so a great bend of an own glyph is a misreading of it.
+    trust = 1 / (1 + ((usual**2).sum(1) / MISREADING**2) ** 2)
+    share = np.where(style.shown[start.token], PLAINER, 1.0)
+    pull, variation = np.where(own, tidying * trust, share), np.where(own, own_variation, allograph_variation * share)
     bend = (pull[:, None] * usual + variation[:, None] * varied[:, 0]).astype(np.float32)
     points = start.points + codec.decode(bend, start.pieces)
     if (rare := ~alphabet.LOWER_CASE[start.token]).any():

@@ -60,9 +60,10 @@ def _merits(style: Style, neatness: float) -> tuple[Array, Array]:
         for dial in (QUALITY_WEIGHT, STRICTNESS, OWN_REWARD, SMALL_FORGIVEN, TALL_FORGIVEN, RUN_REWARD)
     )
     own, best = style.templates, np.full(TOKENS, -np.inf)
+    everyday = LETTERS if style.habits.in_capitals else LOWER_CASE
     worth = weight * (own.quality + strictness * own.plainness)
     np.maximum.at(best, own.token[own.sound], worth[own.sound])
-    forgiven = np.where(own.sound, -best[own.token], 0) * np.where(LOWER_CASE[own.token], small_forgiven, tall_forgiven)
+    forgiven = np.where(own.sound, -best[own.token], 0) * np.where(everyday[own.token], small_forgiven, tall_forgiven)
     merit = own.likelihood + worth + own_reward * own.own + np.stack([forgiven, own.blockiness])
     gains = weight * np.stack([own.regained_before, own.regained_after]) + run_reward / 2
     return merit.astype(np.float32), gains.astype(np.float32)

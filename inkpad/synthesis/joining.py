@@ -14,6 +14,7 @@ from inkpad.ink.ink import Array
 from inkpad.text.alphabet import LETTERS, LOWER_CASE, STOPS, token_mask
 
 LOOSE_ENTRY, LOOSE_EXIT = 0.3, 0.6  # x-heights, as are all lengths here: what is left of a tail that joins nothing.
+LEAST_FOOT = 0.45  # Left of an exit, beyond its letter's body.
 MOST_SEAM_STRETCH = 1.0  # By which a join may be lengthened to keep two bodies apart.
 BOXED_GAP, BOX_SHARE = 0.42, 0.62  # The least gap beside a box, and how much of a gap must lie between two boxes.
 LEAST_BOX = 0.65  # A bare stroke takes this much room, or "13" would read as "B".
@@ -34,14 +35,18 @@ def shorten_tails(bent: Shapes, joined_in: Array, longest_link: Array | float) -
     """`bent` has its templates' joins. Keep those in `joined_in`, no longer than the writer's, and draw the rest in."""
     tails, joined_out = find_tails(bent), np.roll(joined_in, -1)
     excess = 1 - longest_link / np.maximum(tails.link_length, longest_link + 1e-6)
-    points = bent.points.copy()
-    for tail, length, joined, share in (
-        (tails.entry, tails.entry_length - LOOSE_ENTRY, joined_in, excess),
-        (tails.exit, tails.exit_length - LOOSE_EXIT, joined_out, np.roll(excess, -1)),
+    points, (x, y) = bent.points.copy(), np.moveaxis(bent.points, -1, 0)
+    # The foot of an a may run flat from under its bowl. Cut back to there, it would leave an o.
+    body = np.max(x, 1, where=(y > 0.3) & (y < 1.1) & ~tails.exit.any(2), initial=-9)
+    spare = (x[np.arange(len(x)), bent.exit_point] - body - LEAST_FOOT) / (tails.exit_length + 1e-6)
+    for tail, length, joined, share, most, lift in (
+        (tails.entry, tails.entry_length - LOOSE_ENTRY, joined_in, excess, 1, np.inf),
+        (tails.exit, tails.exit_length - LOOSE_EXIT, joined_out, np.roll(excess, -1), spare.clip(0, 1), 0),
     ):
-        loose = np.maximum(length, 0) / (np.abs(tail[..., 0]).max(1) + 1e-6)
-        # A join keeps its height, to meet its neighbour.
-        points += tail * np.column_stack([np.where(joined, share, loose), loose * ~joined])[:, None]
+        loose = np.minimum(np.maximum(length, 0) / (np.abs(tail[..., 0]).max(1) + 1e-6), most)
+        # A join keeps its height, to meet its neighbour, and a foot stays down.
+        points[..., 0] += tail[..., 0] * np.where(joined, np.minimum(share, most), loose)[:, None]
+        points[..., 1] += np.minimum(tail[..., 1], lift) * (loose * ~joined)[:, None]
     return replace(bent, points=points, joined_in=joined_in, exit_piece=np.where(joined_out, bent.exit_piece, -1))
 
 

@@ -86,7 +86,8 @@ def test_unseen_capitals_follow_the_kind_of_hand(cursive, mine):
 def test_made_up_digits_differ_between_hands(samples, mine):
     other = Hand.enroll("other", *samples(hand="demo-round")).hand
     ours, theirs = (choose(hand.style, "23456789")[0].points for hand in (mine, other))
-    assert np.median(np.abs(ours - theirs).mean((1, 2))) > 0.08
+    apart = np.abs(ours - theirs).mean((1, 2))
+    assert apart.min() > 0.02 and apart.mean() > 0.08
 
 
 def test_someone_who_copies_in_capitals_is_written_in_capitals(samples):
