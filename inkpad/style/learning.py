@@ -17,6 +17,7 @@ from inkpad.glyphs.drawings import SIGNS, draw
 from inkpad.ink.ink import Array, Sample
 from inkpad.runtime.models import Models
 from inkpad.style.capitals import in_their_case
+from inkpad.style.evening import evened, without_initials
 from inkpad.style.flaws import mended
 from inkpad.style.habits import Habits, measure_habits
 from inkpad.style.keeping import keep_glyphs
@@ -30,7 +31,6 @@ from inkpad.text.marks import MARKS
 
 SLANT_SETTLES, MOST_PORTRAYED = 150, 500  # Letters. With many, their downstrokes alone give the slant.
 MOST_TAUGHT = 5  # Drawings kept of each taught character and accent.
-INITIAL_TOLERANCE = 1.12  # In a hand of capitals, one that is taller than this times the usual began a name.
 
 
 def read_sample(sample: Sample, number: int, models: Models) -> list[AlignedRow]:
@@ -49,7 +49,7 @@ def learn_style(rows: Sequence[AlignedRow], models: Models) -> Style:
     writing, origins, sure = study(rows, models)
     glyphs, habits = writing.glyphs[sure], measure_habits(writing)
     kept = _own_templates(writing, origins, sure, models)[0]
-    own = [_levelled(kept) if habits.in_capitals and len(kept) else kept]
+    own = [without_initials(kept) if habits.in_capitals else kept]
     drawings = _latest(own_accents(writing.glyphs, [origin.accent * (not origin.struck) for origin in origins]))
     taught, drawings = _taught(rows, habits, drawings)
     return make_style(writer_vector(glyphs, models), habits, models, own + taught, drawings)
@@ -156,13 +156,5 @@ def make_style(
 def _own_templates(writing: Writing, origins: Sequence[Origin], sure: Array, models: Models) -> tuple[Templates, Array]:
     """The templates, and the glyphs of `writing` that they are."""
     glyphs, doubt = mended(writing.glyphs[sure]), np.array([origins[index].doubt for index in sure])
-    templates, rows = keep_glyphs(glyphs, *judge_glyphs(glyphs, doubt, common_forms(models), models))
+    templates, rows = keep_glyphs(evened(glyphs), *judge_glyphs(glyphs, doubt, common_forms(models), models))
     return templates, sure[rows]
-
-
-def _levelled(own: Templates) -> Templates:
-    """With the larger capitals at the size of the rest."""
-    tops, capital = own.points[..., 1].max(1), alphabet.CAPITALS[own.token]
-    usual = np.median(tops[capital])
-    shrink = np.divide(usual, tops, out=np.ones_like(tops), where=capital & (tops > INITIAL_TOLERANCE * usual))
-    return replace(own, points=own.points * shrink[:, None, None])

@@ -44,6 +44,7 @@ KIN |= {small: small.upper() for small in "cosuvwxz"}
 # Sizes are in x-heights.
 USUAL_TOP, TOPS = 1.8, (1.25, 3.0)
 CAPITAL_SHARE, DIGIT_SHARE = 1.07, 0.92  # Of the height of the ascenders, and of the capitals.
+SLACK = 1.04  # Quirks and bends take a little off a capital's height.
 WIDTH_SHARE = 0.5  # How far capitals follow the small letters in being wide or narrow.
 USUAL_COUNT = 2  # What the small letters suggest counts as this many capitals.
 WIDTHS, NARROW_ZERO = (0.75, 1.4), 0.75  # Shares of the common width, and of an O's.
@@ -135,7 +136,7 @@ def _in_proportion(forms: Templates, own: Templates, common: Allographs) -> Temp
     tops = _tops(own)
     top = _settled(tops[CAPITALS[own.token]], CAPITAL_SHARE * _settled(tops[ASCENDERS[own.token]], USUAL_TOP))
     digit_top = _settled(tops[DIGITS[own.token]], DIGIT_SHARE * top)
-    wanted = np.clip(np.where(DIGITS[forms.token], digit_top, top), *TOPS)
+    wanted = np.clip(np.where(DIGITS[forms.token], digit_top, SLACK * top), *TOPS)
     loose = common[~(common.joined_in | common.joined_out)]
     usual = np.bincount(loose.token, _aspects(loose), alphabet.TOKENS) / np.bincount(
         loose.token, None, alphabet.TOKENS

@@ -26,6 +26,7 @@ BROKEN_JOIN = 2.2  # For each tail that meets nothing.
 LOOSE_CAPITAL, LOOSE_BOWL, LOOSE_HEIGHT_COST, LOOSE_HEIGHT = 5.0, 1.5, 6.0, 0.55
 BOWLS, LEAVES_HIGH = alphabet.token_mask("acdgoq"), alphabet.token_mask("bfortvw")
 FLOURISH_COST, PLAIN_END = 4.0, 0.45  # For each x-height of a word's first or last stroke beyond the second.
+OVERSIZE_COST, SHORT_TOP = 10.0, 1.2  # Likewise for a first letter's height: within a word it would be a capital.
 BARE_WIDTH = 0.28  # A stroke narrower than this for its height has no serif, flag or loop.
 NO_RUN = -9
 LEAST_QUALITY = -4.5  # Log odds. A worse glyph is written only beside the neighbours that it had.
@@ -170,7 +171,8 @@ class Style:
             * (alphabet.LOWER_CASE[own.token] & (beside == alphabet.EDGE))
             for length, beside in zip(flourishes(own), (own.before, own.after), strict=True)
         )
-        return lead_in, lead_out
+        oversize = np.maximum(own.points[..., 1].max(1) - SHORT_TOP, 0) * alphabet.SHORT[own.token]
+        return lead_in + OVERSIZE_COST * oversize * (own.before == alphabet.EDGE), lead_out
 
     @cached_property
     def bare(self) -> Array:

@@ -19,7 +19,7 @@ PLAINER = 0.4  # The share of its bend for an allograph that stands in for an ow
 MISREADING = 0.35  # x-heights, as a root mean square.
 FORM_TRUST = 0.5  # The share of a bend that a capital, digit or sign takes. They are rare, so all of it can tangle one.
 TANGLE = 0.16  # A change of form this large, in x-heights, is a step towards another stroke order.
-BOX_TRUST = 0.4  # Likewise, of its box.
+BOX_TRUST = 0.25  # Likewise, of its box.
 WHOLE_LINK = 9.0  # x-heights: longer than any join, so that those within a run stay as they were.
 BOX_SCALES = (0.88, 1.4)  # The most that a bend may shrink and grow that box.
 

@@ -23,7 +23,7 @@ PRINT_WEIGHT = 5.0  # For a block capital, where a looped one would spoil a sign
 BARE_COST = 30.0  # For a bare stroke, where it could be taken for another character.
 JOIN_REWARD = 1.1  # About what a good join pays below, so that mixed hands do not drift towards print.
 HEIGHT_COST, HEADING_COST = 3.0, 1.0  # For each x-height between two ends, and for a right angle between them.
-REPEAT_COST = 2.0  # For one glyph twice running, as in "ll".
+REPEAT_COST = 0.7  # For one glyph twice running, as in "ll".
 MOST_RISE = 0.55  # x-heights. Ends further apart in height would meet only in a kink, so the pen lifts.
 
 

@@ -21,7 +21,7 @@ OWN_SHARE = 0.4  # Of how far each glyph's own gap lay from the usual, kept besi
 LOOSENING = 2.5  # How fast neatness opens the cramped joins of a run.
 DIGIT_ROOM = 1.3  # Times the gap between letters.
 RUN_JITTER = 0.4  # Of the spread of gaps, left within a run.
-SWAY = np.array([0.055, 0.045, 0.045, 0.035], np.float32)  # Spreads of a letter's width, height, lean and rise.
+SWAY = np.array([0.055, 0.035, 0.04, 0.025], np.float32)  # Spreads of a letter's width, height, lean and rise.
 
 
 def space(style: Style, text: Spelled, chosen: Array, noise: Array, uneven: float, spread: float) -> Spacing:

@@ -81,6 +81,7 @@ def _write_batch(
     spacing.sway(letters, text, style.habits, uneven)
     marks.reshape(letters, text.parts)
     placed = joining.place(letters, spacing.space(style, text, chosen, noise[:, 0], uneven, spread), text.first)
+    joining.share_bars(placed, text.first)
     bearings = BOXED_BEARING * ~alphabet.LOWER_CASE[text.tokens[:, 1][np.stack(geometry.runs(text.word)) - [[0], [1]]]]
     wobble = seeding.bell(seeding.derive(keys, 0), 4) * uneven
     glyphs, word, letter = _complete(placed, text, chosen, noise, style)

@@ -31,7 +31,7 @@ def token_mask(members: str) -> Array:
 
 
 LOWER_CASE, CAPITALS = token_mask(string.ascii_lowercase), token_mask(string.ascii_uppercase)
-LETTERS = LOWER_CASE | CAPITALS
+LETTERS, SHORT = LOWER_CASE | CAPITALS, token_mask("acemnorsuvwxz")
 DIGITS, STOPS = token_mask(string.digits), token_mask(".,;:!?")
 DOTTED, BARRED = token_mask("ijé"), token_mask("t")  # "é" stands for every letter that the models do not know.
 

@@ -111,3 +111,10 @@ def test_cramped_joins_are_drawn_apart():
     )
     assert find_seams(placed).room[0] > 0.35
     assert placed.points[0, -1] == pytest.approx(placed.points[1, 0], abs=1e-5)
+
+
+def test_two_bars_that_all_but_meet_become_one():
+    pair = Shapes.join([glyph("t", f"0,1.8 0,0 | -.4,{y} .4,{y}", joined=False) for y in (1.0, 1.3)])
+    pair.points[1, :, 0] += 0.9
+    joining.share_bars(pair, np.array([True, False]))
+    assert pair.points[0, -1] == pytest.approx(pair.points[1, 30]) and np.ptp(pair.points[:, 30:, 1]) < 0.01
