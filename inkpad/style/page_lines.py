@@ -15,8 +15,8 @@ from inkpad.ink.word import BOXED_BEARING, overhang
 from inkpad.text import alphabet, spelling
 
 # In x-heights.
-WIDEST_GAP, GREATEST_STEP = 12.0, 1.5  # Across and down, between words of one line.
-LONGEST_GAP = 6.0  # A wider one held a word that was not read.
+WIDEST_GAP, GREATEST_STEP = 18.0, 1.5  # Across and down, between words of one line.
+LONGEST_GAP = 10.0  # A wider one held a word that was not read.
 SHORT_WORD = 3.5  # It shows no tilt.
 SITTING = alphabet.token_mask("abcdehiklmnorstuvwx")  # Letters whose feet are on the baseline.
 

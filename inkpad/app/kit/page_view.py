@@ -13,18 +13,19 @@ from inkpad.app.kit.box import Box
 from inkpad.app.kit.handwriting import Sprite, clipping_sprite, ink_sprite, put
 from inkpad.app.kit.signs import show_sign
 from inkpad.app.kit.ui import Ui
+from inkpad.ink.ink import Ink
 from inkpad.ink.word import Word
 from inkpad.page.phrases import Phrase
 from inkpad.page.poses import Pose, coloured, posed
 from inkpad.page.underlining import emphasis_strokes
 from inkpad.workflows.editor.editor import Editor
-from inkpad.workflows.editor.manuscript import Item
+from inkpad.workflows.editor.manuscript import Item, TextRow
 
 SHEET_GAP_MM = 6
 X_HEIGHTS = (11.0, 26.0)  # In points. A sheet is shown whole if its writing is then no smaller than the first.
 STROKE_S = 0.11  # A typed letter takes this long to appear.
 FIRST_SHARE = 0.3  # Of it, shown in the very first frame.
-RESHAPING_S = 0.003  # Of a frame, for words that only lie a little differently. The rest wait for the next.
+RESHAPING_S = 0.002  # Once a frame's inking has taken this, words that only lie a little differently wait for the next.
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,8 @@ class PageView:
         self._typed: Item | None = None
         self._wet: _Wet | None = None
         self._shapes: dict[Word, _Shape] = {}  # As each word in view was last drawn.
-        self._reshape_until = 0.0
+        self._underlines: dict[int, tuple[tuple[TextRow, object], list[Sprite]]] = {}  # Likewise, by row.
+        self._reshaping_s = 0.0  # What is left for this frame.
 
     @property
     def sheet_number(self) -> int:
@@ -89,7 +91,8 @@ class PageView:
             rows = range(self._row_below(self.top_mm - reach), self._row_below(self.top_mm + self._view_mm + reach))
             for index in rows:
                 self._draw_selection(ui, index)
-            self._reshape_until = time.monotonic() + RESHAPING_S
+            self._underlines = {index: own for index, own in self._underlines.items() if index in rows}
+            self._reshaping_s = RESHAPING_S
             self._shapes = {shape.word: shape for index in rows for shape in self._draw_row(ui, index)}
             for index in rows if marked else ():
                 self._mark(ui, index, marked)
@@ -174,7 +177,7 @@ class PageView:
         for shape, x_mm, y_mm in ui.cached(("shapes", row, look), partial(self._shapes_of, index)):
             x, y = self._box.x + x_mm * scale, self._y(baseline + y_mm)
             old = self._shapes.get(shape.word)
-            if old and old.pose != shape.pose and old.colour == shape.colour and time.monotonic() > self._reshape_until:
+            if old and old.pose != shape.pose and old.colour == shape.colour and self._reshaping_s <= 0:
                 shape = old if math.isclose(old.pose.tall_mm, shape.pose.tall_mm, rel_tol=0.2) else shape
                 ui.again_in()
             wet = self._wet if self._wet and self._wet.word is shape.word else None
@@ -183,9 +186,18 @@ class PageView:
             else:
                 put(ui, ui.cached((shape, look), partial(self._sprite, shape, ui.unit)), x, y)
             drawn.append(shape)
-        for sprite in ui.cached(("emphasis", row, look), partial(self._emphasis_sprites, index, ui.unit)):
-            put(ui, sprite, self._box.x, self._y(baseline))
+        if any(token.emphasis.underlined or token.emphasis.crossed_out for token, _ in row.row.words):
+            self._draw_emphasis(ui, index, look)
         return drawn
+
+    def _draw_emphasis(self, ui: Ui, index: int, look: object) -> None:
+        wanted, last = (self.editor.manuscript.rows[index], look), self._underlines.get(index)
+        if not last or (last[0] != wanted and (last[0][1] is not look or self._reshaping_s > 0)):
+            last = self._underlines[index] = wanted, self._emphasis_sprites(index, ui.unit)
+        if last[0] != wanted:
+            ui.again_in()
+        for sprite in last[1]:
+            put(ui, sprite, self._box.x, self._y(self._baseline(index)))
 
     def _shapes_of(self, index: int) -> list[tuple[_Shape, float, float]]:
         """Each word of a row, and its origin."""
@@ -197,9 +209,9 @@ class PageView:
 
     def _emphasis_sprites(self, index: int, unit: float) -> list[Sprite]:
         manuscript = self.editor.manuscript
-        row, dynamics = manuscript.rows[index], self.editor.draft.hand.dynamics
+        row = manuscript.rows[index]
         strokes = emphasis_strokes(row.row, manuscript.poses(index), row.sway, manuscript.frame)
-        return [ink_sprite(ink, manuscript.page, self._scale * unit, dynamics) for ink in strokes]
+        return [self._inked(ink, unit) for ink in strokes]
 
     def _draw_wet(
         self, ui: Ui, shape: _Shape, before: Word | None, share: float, x: float, y: float, look: object
@@ -220,7 +232,13 @@ class PageView:
         if isinstance(word, Phrase) and word.clipping and not shape.colour:
             return clipping_sprite(word.clipping, page.size_mm * scale)
         ink = coloured(word.ink if points is None else word.ink.cut(0, points), shape.colour)
-        return ink_sprite(replace(ink, xy=posed(ink.xy, shape.pose)), page, scale, self.editor.draft.hand.dynamics)
+        return self._inked(replace(ink, xy=posed(ink.xy, shape.pose)), unit)
+
+    def _inked(self, ink: Ink, unit: float) -> Sprite:
+        began, draft = time.monotonic(), self.editor.draft
+        sprite = ink_sprite(ink, draft.manuscript.page, self._scale * unit, draft.hand.dynamics)
+        self._reshaping_s -= time.monotonic() - began
+        return sprite
 
     def _point(self, x: float, y: float, dragging: bool) -> None:
         manuscript = self.editor.manuscript
