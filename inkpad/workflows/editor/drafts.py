@@ -29,7 +29,7 @@ from inkpad.storage.archives import Format, Head, Members
 from inkpad.storage.files import Saved
 from inkpad.text.emphasis import PLAIN, Emphasis
 from inkpad.text.tokens import Token
-from inkpad.workflows.editor.editor import Draft
+from inkpad.workflows.editor.items import Draft
 from inkpad.workflows.editor.manuscript import Item, Manuscript, TextRow
 
 NAME, VERSION, SUFFIX = "inkpad-draft", 2, ".inkpad"

@@ -1,39 +1,27 @@
 """An editor whose text is handwriting. A word keeps its ink until it is changed or redrawn."""
 
 import random
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import accumulate
+from dataclasses import replace
 from typing import Any
-
-import numpy as np
 
 from inkpad.document import Document
 from inkpad.errors import TextError, UnwritableError
 from inkpad.hand.hand import Hand
-from inkpad.ink.word import Word
-from inkpad.page import layout
 from inkpad.page.settings import Page, rgb_of
 from inkpad.page.sway import Swayer
 from inkpad.page.writer import DEFAULT_NEATNESS
 from inkpad.text.buffer import TextBuffer
 from inkpad.text.emphasis import PLAIN, Emphasis, Run, merged, runs_of
 from inkpad.text.spelling import describe, visible
-from inkpad.text.tokens import Token, tokens_of, without_phrases
+from inkpad.text.tokens import Token
 from inkpad.workflows.editor.carets import Carets
 from inkpad.workflows.editor.emphases import inherited, runs_between
+from inkpad.workflows.editor.items import Draft, checked_tokens, written_items
 from inkpad.workflows.editor.manuscript import BREAK, Item, Manuscript
-from inkpad.workflows.editor.unwritable import STAND_IN_KEY, replaced, unwritable
+from inkpad.workflows.editor.unwritable import STAND_IN_KEY, unwritable
 
 MOST_CHARACTERS = 300_000  # Some 200 pages. All their ink stays in memory, and is saved with the draft.
 LONGEST_MARKUP = 1000  # Characters back from typed closing brackets, in which their opening is looked for.
-
-
-@dataclass(frozen=True, eq=False)
-class Draft:
-    manuscript: Manuscript
-    hand: Hand
-    neatness: float
 
 
 class Editor(TextBuffer):
@@ -86,7 +74,7 @@ class Editor(TextBuffer):
         items: list[Item] = []
         for at, item in spans:
             chosen = at + len(item.token.lead) < stop and at + len(item.text) > start
-            items += self._ink([item.token], [], self.draft) if chosen and item.word else [item]
+            items += written_items([item.token], [], self.draft, self._random) if chosen and item.word else [item]
         self._set(self.manuscript.edited(first, last, items, Swayer(self._random)))
         self._remember(before)
 
@@ -131,8 +119,8 @@ class Editor(TextBuffer):
         ruling = old.manuscript.ruling if same_ink else hand.writer(neatness).ruling
         draft = Draft(Manuscript(page, ruling), hand, neatness)
         kept = list(old.manuscript.items)
-        tokens = self._tokens([(item.text, item.token.emphasis) for item in kept], hand)
-        items = self._ink(tokens, kept, draft, reuse=same_ink)
+        tokens = checked_tokens([(item.text, item.token.emphasis) for item in kept], hand, self.keeps_unwritable)
+        items = written_items(tokens, kept, draft, self._random, reuse=same_ink)
         swayer = Swayer(self._random, (row.sway for row in old.manuscript.rows))
         self.draft = replace(draft, manuscript=draft.manuscript.reflowed(0, 0, items, swayer, tidy=True))
         self._remember(before)
@@ -200,7 +188,8 @@ class Editor(TextBuffer):
         if closes:
             runs = [run for text, emphasis in runs for run in runs_of(text, emphasis)]
         old = [item for _, item in spans]
-        items = self._ink(self._tokens(runs, self.draft.hand), old[left:right], self.draft)
+        tokens = checked_tokens(runs, self.draft.hand, self.keeps_unwritable)
+        items = written_items(tokens, old[left:right], self.draft, self._random)
         items, pasted = [*old[:left], *items, *old[right:]], len(typed.split()) > 1
         self._set(self.manuscript.edited(first, last, items, Swayer(self._random), tidy=pasted))
 
@@ -210,51 +199,6 @@ class Editor(TextBuffer):
         first, last = max(0, manuscript.row_at(start) - 1), min(len(manuscript.rows), manuscript.row_at(stop) + 2)
         return first, last, [span for index in range(first, last) for span in manuscript.spans(index)]
 
-    def _tokens(self, runs: list[Run], hand: Hand) -> list[Token]:
-        """With a `BREAK` token for each paragraph's end, which takes the white space before it."""
-        text, phrases = "".join(text for text, _ in runs), hand.placeable_phrases
-        written = without_phrases(text, phrases)
-        hand.writer().check(replaced(written, unwritable(hand.writer(), written)) if self.keeps_unwritable else written)
-        ends = [Token(BREAK, line[len(line.rstrip()) :], number) for number, line in enumerate(text.split(BREAK)[:-1])]
-        return sorted([*tokens_of(merged(runs), phrases), *ends], key=lambda token: token.paragraph)
-
-    def _ink(self, tokens: list[Token], old: Sequence[Item], draft: Draft, *, reuse: bool = True) -> list[Item]:
-        """Ink for `tokens`, which take the place of `old`. An edited word keeps its key, and so most of its look."""
-        known = [item for item in old if item.word]
-        hand, keys = draft.hand, list[int]()
-        writer = hand.writer(draft.neatness, draft.manuscript.page.letter_spacing)
-
-        def write(wanted: Sequence[Token]) -> list[Word]:
-            matches = _match([token.text for token in wanted], [item.token.text for item in known])
-            keys[:] = [self._random.getrandbits(64) if match is None else known[match].key for match in matches]
-            words = {
-                index: word
-                for index, match in enumerate(matches)
-                if reuse and match is not None and known[match].token.text == wanted[index].text
-                if (word := known[match].word) and known[match].key != STAND_IN_KEY
-            }
-            words |= {i: hand.placeable_phrases[token.phrase] for i, token in enumerate(wanted) if token.phrase}
-            if new := [index for index in range(len(wanted)) if index not in words]:
-                lacking = unwritable(writer, "".join(wanted[index].text for index in new))
-                texts = [replaced(wanted[index].text, lacking) for index in new]
-                for index, text in zip(new, texts, strict=True):
-                    own = self._random.getrandbits(64) if keys[index] == STAND_IN_KEY else keys[index]
-                    keys[index] = own if text == wanted[index].text else STAND_IN_KEY
-                words |= zip(new, writer.write(texts, np.array(keys, np.uint64)[new]), strict=True)
-            return [words[index] for index in range(len(wanted))]
-
-        room = draft.manuscript.frame.room
-        written = layout.write_to_fit([token for token in tokens if token.text != BREAK], write, room)
-        inked = iter(Item(token, word, key) for (token, word), key in zip(written, keys, strict=True))
-        items: list[Item] = []
-        for token in tokens:
-            left = 0 if token.text == BREAK else len(token.text)
-            items += [] if left else [Item(token)]
-            while left:  # A word wider than the line came back in parts.
-                items.append(next(inked))
-                left -= len(items[-1].token.text)
-        return items
-
     def _set(self, manuscript: Manuscript) -> None:
         self._restore(replace(self.draft, manuscript=manuscript))
 
@@ -263,12 +207,3 @@ class Editor(TextBuffer):
 
     def _restore(self, state: Draft) -> None:
         self.draft, self.text = state, state.manuscript.text
-
-
-def _match(new: Sequence[str], old: Sequence[str]) -> list[int | None]:
-    """For each new word, the old one that it is or that it grew from: alike at either end, and in order between."""
-    same = [a == b for a, b in zip(new, old, strict=False)]
-    head = sum(accumulate(same, min))
-    tail = sum(accumulate((a == b for a, b in zip(new[head:][::-1], old[head:][::-1], strict=False)), min))
-    front = [index if index < len(old) - tail else None for index in range(len(new) - tail)]
-    return [*front, *range(len(old) - tail, len(old))]

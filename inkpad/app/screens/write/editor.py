@@ -30,7 +30,8 @@ from inkpad.text.mentions import mention
 from inkpad.userfiles.documents import is_text
 from inkpad.userfiles.tables import is_list
 from inkpad.workflows.editor import drafts
-from inkpad.workflows.editor.editor import Draft, Editor
+from inkpad.workflows.editor.editor import Editor
+from inkpad.workflows.editor.items import Draft
 
 FORMATS = {"PDF": ".pdf", "Picture": ".png", "JPEG": ".jpg", "Drawing": ".svg", "Draft": drafts.SUFFIX}
 WHEEL_SHARE = 0.12  # Of the view, for each notch.

@@ -13,7 +13,8 @@ from inkpad.app.shell import App, Screen
 from inkpad.hand.hand import Hand
 from inkpad.page.pens import OWN, PENS
 from inkpad.storage.autosave import Autosaver
-from inkpad.workflows.editor.editor import Draft, Editor
+from inkpad.workflows.editor.editor import Editor
+from inkpad.workflows.editor.items import Draft
 
 PAPERS: dict[str, dict[str, Any]] = {
     "Card": {"paper": "a6", "landscape": True},
