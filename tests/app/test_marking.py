@@ -24,7 +24,7 @@ def test_marking_a_letter(drive):
     driver.key("u", mod=pygame.KMOD_CTRL)
     assert editor.emphasis == Emphasis(underlined=True, colour="firebrick") and red_pixels(driver) > coloured > 0
     driver.click("Red ink")
-    assert not red_pixels(driver)
+    driver.until(lambda: not red_pixels(driver))  # The underline may follow a frame later.
     widths = [np.ptp(editor.document().sheets[0].lines[0].ink.xy[:, 0])]
     for button in ("Look", "Word gaps plus"), ("Letter gaps plus",):
         driver.click(*button)

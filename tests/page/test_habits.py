@@ -82,7 +82,8 @@ def test_options_and_templates_override_the_hand_and_small_paper_limits_it():
     assert [hand.page(**own).size_mm for own in ({}, {"size_mm": 2}, {"paper": "a6"})] == [4, 2, 2.8]
     assert np.diff([line.baseline_mm for line in page_by(hand, line_spacing=1.5)]) == pytest.approx(30)
     assert np.abs(slopes(page_by(hand, rule_mm=10))).max() < 0.01
-    letter, card = (Scribe(hand).fill(load_template(name), "Hello", 0) for name in ("letter", "birthday"))
+    letter = Scribe(hand).fill(load_template("letter"), "Hello", 0)
+    card = Scribe(hand).fill(load_template("birthday"), {"front": "Hello"}, 0)
     assert (letter.blocks["message"][0].page.size_mm, card.blocks["front"][0].page.size_mm) == (4, 6.5)
 
 
