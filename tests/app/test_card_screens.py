@@ -61,7 +61,7 @@ def test_every_card_is_kept_with_its_ink_whatever_becomes_of_the_hand(drive, min
     driver = start(drive)
     driver.click("birthday", "Look", "Pencil", "Back")
     driver.type("Hi Jo")
-    preview = driver.pixels()[100:, 600:]
+    preview = driver.pixels()[100:, 600:1195]  # Without the tile of made-up letters, which is the hand's.
     driver.click("Clear", "Clear it")
     driver.type("Hi Al")
     driver.click("Back", "birthday")
@@ -73,7 +73,7 @@ def test_every_card_is_kept_with_its_ink_whatever_becomes_of_the_hand(drive, min
     assert sorted(saved.title[:5] for saved in saved_cards()) == ["Hi Al", "Hi Di", "Hi Jo"]
     assert "“mine” is not here" in driver.notice
     driver.click("Look", "Back")
-    assert np.abs(driver.pixels()[100:, 600:] - preview.astype(int)).max() < 40
+    assert np.abs(driver.pixels()[100:, 600:1195] - preview.astype(int)).max() < 40
 
 
 def test_two_windows_on_one_card_keep_both_versions(drive):

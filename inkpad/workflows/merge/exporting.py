@@ -3,6 +3,7 @@
 import contextlib
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from inkpad.page.imposing import Imposition, Writing
 from inkpad.page.printed import Printed
 from inkpad.render.finish import Finish
 from inkpad.storage.files import PathLike, save_files
+from inkpad.workflows.cards.packing import pack_templates, unpack_templates
 from inkpad.workflows.merge.jobs import SUFFIX, Entry, Job, load_job, pack_job
 from inkpad.workflows.merge.row_ranges import chosen_rows
 
@@ -79,7 +81,9 @@ def export_job(
 def save_merge(job: Job, output: Path, finish: Finish, each: bool, overwrite: bool, progress: Progress) -> Exported:
     """Save the cards, and the job beside them, in one step. What a job that is replaced had made goes with it."""
     kept, earlier = output.with_suffix(SUFFIX), _saved_before(job, job.entries, output, each)
-    paths, contents = _files(job, job.entries, output, finish, each, overwrite, progress)
+    # With the artwork as the job will keep it, so that a reprint is the very same file.
+    as_kept = replace(job, templates=unpack_templates(pack_templates(job.templates)))
+    paths, contents = _files(as_kept, job.entries, output, finish, each, overwrite, progress)
     with contextlib.suppress(DamagedError):
         old = load_job(kept) if kept.is_file() else job
         earlier += [path for own in (False, True) for path in _saved_before(old, old.entries, output, own)]

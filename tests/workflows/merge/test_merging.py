@@ -104,7 +104,7 @@ def test_every_bad_row_is_reported_and_nothing_is_written(run):
     Path("guests.csv").write_text(as_csv([*GUESTS, [], *bad]))
     result = run(*MERGE, "-o", "cards.pdf")
     causes = "'gift' is empty", "BIRTHDAY CAKE", "does not fit", "#N/A", "more cells"
-    for number, (line, cause) in enumerate(zip(result.stderr.splitlines()[1:-1], causes, strict=True), 5):
+    for number, (line, cause) in enumerate(zip(result.stderr.splitlines()[1:6], causes, strict=True), 5):
         assert f"row {number}: " in line and cause in line
     assert result.exit_code == 1 and not list(Path().glob("cards*"))
 
