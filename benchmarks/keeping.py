@@ -1,7 +1,7 @@
 """What damage and kills do to stored files. It needs Linux or macOS."""
 
 import itertools
-import logging
+import logging.handlers
 import os
 import random
 import shutil
@@ -25,12 +25,13 @@ from rig import timed
 DAMAGED, RESCUED, KILLS = 1000, 200, 200
 LONGEST_RUN_S = 0.06  # Before a kill. It spans several saves.
 EARLY_DRAFT = next(Path(__file__).parents[1].glob("tests/data/0.2.0/home/drafts/*"))
+WARNINGS = logging.handlers.BufferingHandler(100)
 
 Saving = tuple[Callable[[int], object], Callable[[], object]]  # Saves version 0 or 1; opens what is there.
 
 
 def rows() -> Iterator[tuple[str, str]]:
-    logging.disable(logging.WARNING)
+    logging.getLogger("inkpad").addHandler(WARNINGS)
     made = [kind() for kind in stored.EVERY_KIND]
     yield f"{DAMAGED:,} files of {len(made)} kinds, with a flipped bit or a cut end", _damage(made, DAMAGED)
     early, demo = Path(shutil.copy(EARLY_DRAFT, "early")), Hand.load("demo-print")
@@ -42,10 +43,10 @@ def rows() -> Iterator[tuple[str, str]]:
     plain = Path("plain")
     control_saving: Saving = lambda version: plain.write_bytes(bytes([version]) * 2_000_000), plain.read_bytes
     yield "The same, 20 times, to a plain write", _kills([control_saving], 20)
-    for count in (1, 100, 1000):
+    for count in (10, 100):
         contents = [(Path(f"{number}.svg"), bytes(50_000)) for number in range(count)]
         yield (
-            f"Save {count:,} files over earlier ones",
+            f"Save {count:,} files of 50 kB over earlier ones",
             timed(lambda own=contents: files.save_files(own, overwrite=True)),
         )
 
@@ -60,12 +61,16 @@ def _damage(made: list[stored.Stored], trials: int) -> str:
         whole, right = file.path.read_bytes(), file.opened()
         for trial in range(trials // len(made)):
             file.path.write_bytes(stored.spoilt(whole, chance, cut=trial % 4 == 0))
+            WARNINGS.flush()
             try:
-                counts["opened as they were saved" if file.opened() == right else "opened changed"] += 1
+                same = file.opened() == right
+                counts[
+                    "opened as saved" if same else "refused or warned of" if WARNINGS.buffer else "opened changed"
+                ] += 1
             except InkpadError:
-                counts["refused"] += 1
+                counts["refused or warned of"] += 1
         file.path.write_bytes(whole)
-    return _summary(counts, "opened changed", "refused", "opened as they were saved")
+    return _summary(counts, "opened changed", "refused or warned of", "opened as saved")
 
 
 def _rescues(made: list[stored.Stored], cut: bool) -> str:

@@ -1,5 +1,6 @@
 """One file of every kind that inkpad stores, and all that it opens as."""
 
+import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -82,7 +83,9 @@ def job():
 
 def preferred():
     preferences.change_preferences(switches=1, scan_s=2.5, hand="gran")
-    return Stored(files.home() / "preferences.json", preferences.load_preferences)
+    return Stored(
+        files.home() / "preferences.json", lambda: preferences.load_preferences(logging.getLogger("inkpad").warning)
+    )
 
 
 def printer():
