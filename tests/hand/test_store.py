@@ -105,7 +105,7 @@ def test_with_no_name_the_only_hand_is_meant(samples):
     Hand.enroll("one", *samples())
     assert Hand.load().name == "one"
     Hand.enroll("two", *samples())
-    with pytest.raises(HandError, match="choose one"):
+    with pytest.raises(HandError, match="none was named"):
         Hand.load()
 
 
