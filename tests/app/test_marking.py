@@ -10,8 +10,8 @@ from inkpad.text.emphasis import Emphasis
 
 
 def red_pixels(driver):
-    red, green, _ = pygame.surfarray.array3d(driver.app.ui.surface).astype(int).transpose(2, 0, 1)
-    return int(((red > 150) & (green < 60)).sum())
+    red, green, blue = pygame.surfarray.array3d(driver.app.ui.surface).astype(int).transpose(2, 0, 1)
+    return int(((red - green > 50) & (np.abs(green - blue) < 12)).sum())
 
 
 def test_marking_a_letter(drive):
