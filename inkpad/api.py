@@ -17,6 +17,7 @@ from inkpad.errors import (
     TextError,
 )
 from inkpad.hand.blending import Blend
+from inkpad.hand.box.sorting import sort_writing
 from inkpad.hand.hand import Enrolment, Hand
 from inkpad.hand.identifying import identify
 from inkpad.hand.missing import Missing, missing_letters
@@ -102,6 +103,7 @@ __all__ = [
     "save_contact_sheet",
     "save_font",
     "save_prompt_sheet",
+    "sort_writing",
     "teach",
     "use_backend",
     "write_dataset",

@@ -128,6 +128,14 @@ class UnwritableError(TextError):
     """Characters that the hand cannot write until it is taught them."""
 
 
+class SeveralWritersError(InkError):
+    """Writing by several people, with nothing to say which of them the hand is."""
+
+
+class StrangerError(InkError):
+    """Writing that does not look like the hand that it was to join."""
+
+
 class UnlabelledError(InkError):
     """Writing that does not say what it reads."""
 

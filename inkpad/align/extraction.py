@@ -48,6 +48,10 @@ class Origin:
     doubt: float
     accent: str  # The mark that the last of its strokes are, if that is sure.
 
+    @property
+    def usable(self) -> bool:
+        return not self.struck and self.doubt < UNREAD
+
 
 @dataclass(frozen=True, eq=False)
 class AlignedRow:

@@ -11,6 +11,8 @@ NEXT_STEPS: dict[type[Exception], str] = {
     errors.NameTakenError: "choose another name, or replace it with --force",
     errors.EncodingError: "save it as UTF-8",
     errors.UnwritableError: "change the text, or see `inkpad teach`",
+    errors.SeveralWritersError: "choose with --writer N, or name each by running this in a terminal",
+    errors.StrangerError: "give it a hand of its own, or add it all the same with --writer all",
     errors.UnlabelledError: "add --transcript FILE or --text",
     errors.NoWindowError: "`inkpad --help` lists the commands",
     errors.NoPinError: "`inkpad kiosk pin` makes one",

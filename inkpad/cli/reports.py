@@ -25,6 +25,12 @@ def tell_missing(hand: Hand, text: str) -> None:
         click.echo(f'Enrol any writing that has them, or copy "{missing.line}" and run: {command}')
 
 
+def lacking(hand: Hand) -> str:
+    """What to look for in the box, if anything."""
+    kinds = [f"the {kind} {' '.join(own)}" for kind, own in hand.lacking.items()]
+    return f"Still wanted: {'; '.join(kinds)}. A page that has them would add them." if kinds else ""
+
+
 @contextmanager
 def progress_bar(doing: str) -> Iterator[Callable[[float], object]]:
     """Gives a function to call with the share that is done."""

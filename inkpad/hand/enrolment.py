@@ -122,9 +122,11 @@ class Learner:
         return remade(shared, self.models, self.learn(record.sessions, record.keep_tremor))
 
 
-def add_samples(record: Record, samples: Sequence[Sample], models: Models) -> tuple[Record, Report]:
+def add_samples(
+    record: Record, samples: Sequence[Sample], models: Models, learner: Learner | None = None
+) -> tuple[Record, Report]:
     """New samples become a session. Those set aside are kept in it, since a later model may read them."""
-    learner, now = Learner(models), datetime.now().astimezone().replace(microsecond=0)
+    learner, now = learner or Learner(models), datetime.now().astimezone().replace(microsecond=0)
     _check_size([Session(now, tuple(samples))])
     for session in record.sessions:
         learner.listen(session.samples)

@@ -10,12 +10,14 @@ from typing import Any
 import numpy as np
 
 from inkpad.document import Document
-from inkpad.errors import DamagedHandError, FrozenHandError, HandError, InkError, WhichHandError
+from inkpad.errors import DamagedHandError, FrozenHandError, HandError, InkError, UnlabelledError, WhichHandError
+from inkpad.hand.box.finds import Progress
+from inkpad.hand.box.piles import Pile
+from inkpad.hand.box.sorting import Shoebox, sort_writing
 from inkpad.hand.enrolment import Learner, Report, add_samples, style_key
 from inkpad.hand.record import FORMAT, MOST_BYTES, Record, Session, unpack
 from inkpad.hand.rescuing import may_be_frozen
 from inkpad.hand.sharing import SharedHand
-from inkpad.hand.sources import Progress, gather
 from inkpad.hand.store import Store, check_name
 from inkpad.ink.dynamics import Dynamics
 from inkpad.ink.ink import Sample
@@ -51,6 +53,7 @@ MOST_PHRASES, MOST_PHRASE_POINTS = 200, 50_000
 class Enrolment(Report):
     hand: "Hand"
     notes: list[str]  # What became of each picture.
+    sign_offs: list[Sample]  # Found in the pictures, and ready for `keep_phrase`.
 
 
 class Hand:
@@ -78,33 +81,72 @@ class Hand:
     def enroll(
         cls,
         name: str,
-        *ink: PathLike | Sample,
+        *ink: PathLike | Sample | Pile,
         text: str | None = None,
         store: Store | None = None,
         same_session: bool = False,
         progress: Progress = lambda share: None,
-        before_adding: Callable[[list[Sample]], object] = lambda samples: None,
     ) -> Enrolment:
-        """Make a hand from ink files, pictures or samples, or add them to the hand of that name.
+        """Make a hand from pictures, ink files, folders, samples or piles, or add them to the hand of that name.
 
-        `text` says what the pictures or one unlabelled file read. With `same_session`, it joins the latest session.
+        What files hold of someone else's writing is left out: `sort_writing` gives piles to choose from. `text` says
+        what the pictures or unlabelled files read. With `same_session`, it joins the latest session.
         """
-        store, models = store or Store(), current_models()
-        samples, notes = gather(ink, text, progress)
-        before_adding(samples)
+        store, samples = store or Store(), [own for own in ink if isinstance(own, Sample)]
+        piles, paths = (
+            [own for own in ink if isinstance(own, Pile)],
+            [o for o in ink if not isinstance(o, Sample | Pile)],
+        )
+        if text is not None and not paths and ink:
+            raise InkError("a text describes files; a sample carries its own")
+        if not all(sample.text.strip() for sample in samples):
+            raise UnlabelledError("a sample does not say what it reads")
+        if ink and not paths:
+            return cls._add(name, samples, Pile.join(piles) if piles else None, store, same_session)
+        cls.check_open(name, store=store)
+        with sort_writing(*paths, text=text, store=store, progress=progress) as box:
+            box.check_chosen(own := cls.piles_for(name, box, store=store), name)
+            done = cls._add(name, samples, Pile.join([*piles, *own]), store, same_session)
+            left_out = [f"Left out as someone else's: {pile}." for pile in box.piles if pile not in own]
+        return replace(done, notes=[*box.notes, *left_out, *done.notes])
+
+    @classmethod
+    def piles_for(cls, name: str, box: Shoebox, *, store: Store | None = None) -> list[Pile]:
+        """Those that may join the hand of that name, or begin it, without anyone's being asked."""
+        store = store or Store()
+        if not store.find(name):
+            return box.main_piles()
+        hand = cls.load(name, store=store)
+        return box.piles_like(hand.record, hand.style)
+
+    @staticmethod
+    def check_open(name: str, *, store: Store | None = None) -> None:
+        """Raise now what enrolment under that name would raise after all its reading."""
+        store = store or Store()
+        with store.changing(name):
+            if found := store.find(name):
+                _refuse_frozen(found, store.read(found, None))
+
+    @classmethod
+    def _add(cls, name: str, samples: list[Sample], pile: Pile | None, store: Store, same_session: bool) -> Enrolment:
+        models, samples = current_models(), samples + (pile.samples() if pile else [])
         with store.changing(name):
             found = store.find(name)
             name = found or check_name(name)
             before = store.read(name, style_key(models)) if found else Record()
             _refuse_frozen(name, before)
-            record, report = add_samples(before, samples, models)
+            record, report = add_samples(before, samples, models, pile.learner if pile else None)
             if same_session and len(record.sessions) > len(before.sessions) > 0:
                 *earlier, last, new = record.sessions
                 if not last.excluded:
                     record = replace(record, sessions=(*earlier, replace(last, samples=last.samples + new.samples)))
             if record is not before:
                 store.write(name, record)
-        return Enrolment(**vars(report), hand=cls(name, record, store, models), notes=notes)
+        kept = {name_key(phrase.text) for phrase in record.phrases}
+        offered = [phrase for phrase in pile.sign_offs() if name_key(phrase.text) not in kept] if pile else []
+        return Enrolment(
+            **vars(report), hand=cls(name, record, store, models), notes=pile.notes if pile else [], sign_offs=offered
+        )
 
     @classmethod
     def import_file(cls, path: PathLike, name: str | None = None, *, store: Store | None = None) -> "Hand":
@@ -159,6 +201,13 @@ class Hand:
         """The characters that the model makes up in their style."""
         seen = self.seen
         return "".join(character for character in CHARACTERS if character not in seen)
+
+    @property
+    def lacking(self) -> dict[str, str]:
+        """The capitals, small letters and digits among `unseen`, under those names."""
+        kinds = {"capitals": str.isupper, "small letters": str.islower, "digits": str.isdigit}
+        found = {kind: "".join(c for c in self.unseen if c.isascii() and test(c)) for kind, test in kinds.items()}
+        return {kind: own for kind, own in found.items() if own}
 
     def page(self, **settings: Any) -> Page:
         """A page with these settings, and for the rest the hand's own size, pen and ink."""

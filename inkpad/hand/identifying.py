@@ -2,20 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
 from inkpad.errors import HandError, InkError, InkpadError
+from inkpad.hand.box.finds import Finder, Progress
+from inkpad.hand.box.sorting import LEAST_LETTERS
 from inkpad.hand.enrolment import Learner
 from inkpad.hand.hand import Hand
-from inkpad.hand.sources import Progress, gather
 from inkpad.hand.store import Store
 from inkpad.ink.ink import Sample
 from inkpad.runtime.models import Models, current_models
 from inkpad.storage.files import PathLike
 from inkpad.style.identity import Identity
 
-LEAST_LETTERS = 15  # On either side. Fewer are no ground for doubting anyone.
 ENOUGH_CHARACTERS = 600  # More would only take longer.
 STRANGER_BELOW = 0.4
 
@@ -39,7 +40,13 @@ def identify(
     progress: Progress = lambda share: None,
 ) -> Identification:
     """Rank the user's hands, or the demo hands if they have none, by their likeness to ink files or pictures."""
-    store, (samples, notes), hands = store or Store(), gather(ink, text, progress), []
+    store, finder, hands = store or Store(), Finder(text, None, current_models()), []
+    samples, paths = (
+        [own for own in ink if isinstance(own, Sample)],
+        [Path(o) for o in ink if not isinstance(o, Sample)],
+    )
+    samples += [line.sample for find in finder.read(paths, progress) for line in find.lines()] if paths else []
+    notes = finder.notes
     for name in store.names() or store.demo_names():
         try:
             hands.append(Hand.load(name, store=store))

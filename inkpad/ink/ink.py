@@ -115,6 +115,12 @@ class Clipping:
     density: float  # 0 to 1
     tilt: float = 0.0  # The downward slope that levelling took out of the page's lines; 0 if it is not known.
 
+    @property
+    def tint(self) -> Array:
+        """(3,) the shares of red, green and blue in what the ink absorbs. The pen's pressure does not change them."""
+        absorbed = 256.0 - np.frombuffer(bytes.fromhex(self.colour[1:]), np.uint8)
+        return absorbed / absorbed.sum()
+
 
 @dataclass(frozen=True, eq=False)
 class Sample:

@@ -6,12 +6,14 @@ import cv2
 import numpy as np
 
 from inkpad.ink.ink import Array
+from inkpad.scan.ground import written_ground
 from inkpad.scan.pictures import Picture
 
-SEARCH_SIDE = 500  # The paper's outline is looked for in a picture this small.
-LEAST_PAPER_SHARE, LEAST_DARK_PAPER_SHARE = 0.12, 0.45  # A small dark patch is more likely artwork than a card.
-LEAST_FILL = 0.93  # Of its four corners' area, by an outline that is really a sheet.
-EDGE_TRIM = 0.008  # Of each side, so that the sheet's own edge is not taken for ink.
+LEAST_PAPER_SHARE = 0.12  # Of the picture.
+LEAST_FILL = 0.96  # Of its four corners' area, by an outline that is really a flat sheet.
+CORNER_TOLERANCE = 0.02  # Of an outline's length: a smaller bend is no corner.
+MOST_SKEW = 0.4  # The cosine of the sharpest corner that a camera's angle explains.
+EDGE_MARGIN = 2.0  # Pixels of the ground, by which its outline falls short of the sheet's edge.
 
 
 @dataclass(frozen=True)
@@ -47,40 +49,36 @@ def turning(shape: tuple[int, ...], degrees: float) -> tuple[Array, tuple[int, i
 
 
 def flatten(picture: Picture) -> Picture:
-    """The sheet alone and square on, if the picture shows all four of its corners against something else."""
-    shrink = min(1, SEARCH_SIDE / max(picture.rgb.shape))
-    if min(picture.rgb.shape[:2]) * shrink < SEARCH_SIDE / 5:
+    """The sheet alone and square on, if all four of its corners show and there is no writing outside it."""
+    ground = written_ground(picture.rgb)
+    if ground is None or (corners := _four_corners(ground)) is None:
         return picture
-    corners = _find_sheet(cv2.resize(picture.rgb, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA))
-    if corners is None:
-        return picture
-    corners = (corners + (corners.mean(0) - corners) * 2 * EDGE_TRIM) / shrink
+    corners += EDGE_MARGIN * np.sign(corners - corners.mean(0))
+    corners = (corners + 0.5) * np.divide(picture.rgb.shape[1::-1], ground.shape[::-1])
     sides = np.linalg.norm(corners - np.roll(corners, -1, axis=0), axis=1)
     width, height = int(sides[::2].mean()), int(sides[1::2].mean())
     matrix = cv2.getPerspectiveTransform(corners.astype(np.float32), _corners(width, height))
-    return replace(picture, rgb=cv2.warpPerspective(picture.rgb, matrix, (width, height), flags=cv2.INTER_CUBIC))
+    flat = cv2.warpPerspective(picture.rgb, matrix, (width, height), None, cv2.INTER_CUBIC, cv2.BORDER_REPLICATE)
+    return replace(picture, rgb=flat)
 
 
 def _corners(width: float, height: float) -> Array:
     return np.array([[0, 0], [width, 0], [width, height], [0, height]], np.float32)
 
 
-def _find_sheet(small: Array) -> Array | None:
-    """(4, 2) corners, clockwise from the top left."""
-    small = cv2.medianBlur(small, 7)
-    table = np.median(np.concatenate([small[0], small[-1], small[:, 0], small[:, -1]]), axis=0)
-    unlike = np.abs(small - table).max(2).astype(np.uint8)
-    _, mask = cv2.threshold(unlike, 0, 1, cv2.THRESH_OTSU)
-    outlines, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-    if not outlines:
+def _four_corners(ground: Array) -> Array | None:
+    """(4, 2) clockwise from the top left."""
+    outline, *others = cv2.findContours(ground, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    hull = cv2.convexHull(outline)
+    if others or len(cv2.approxPolyDP(hull, CORNER_TOLERANCE * cv2.arcLength(hull, True), True)) < 4:
         return None
-    outline = max(outlines, key=cv2.contourArea)
-    corners = cv2.approxPolyDP(cv2.convexHull(outline), 0.02 * cv2.arcLength(outline, True), True)[:, 0]
-    area, lighter = cv2.contourArea(corners), small[mask > 0].mean() > table.mean()
-    if len(corners) != 4 or area < mask.size * (LEAST_PAPER_SHARE if lighter else LEAST_DARK_PAPER_SHARE):
-        return None
-    inside = (corners > 0).all() and (corners < np.array(mask.shape[::-1]) - 1).all()
-    if not inside or not LEAST_FILL < cv2.contourArea(outline) / area < 1 / LEAST_FILL:
-        return None
-    offsets = corners - corners.mean(0)
-    return corners[np.argsort(np.arctan2(offsets[:, 1], offsets[:, 0]))].astype(np.float64)
+    # These enclose the outline, so nothing on the sheet is cut off.
+    corners = cv2.approxPolyN(hull, 4).reshape(-1, 2).astype(np.float64)
+    corners = corners[np.argsort(np.arctan2(*(corners - corners.mean(0)).T[::-1]))]
+    sides = np.roll(corners, -1, axis=0) - corners
+    sides /= np.linalg.norm(sides, axis=1, keepdims=True)
+    area = cv2.contourArea(corners.astype(np.float32))
+    inside = (corners > 0).all() and (corners < np.array(ground.shape[::-1]) - 1).all()
+    square = np.abs((sides * np.roll(sides, 1, axis=0)).sum(1)).max() < MOST_SKEW
+    whole = LEAST_PAPER_SHARE * ground.size < area < cv2.contourArea(outline) / LEAST_FILL
+    return corners if inside and square and whole else None

@@ -1,6 +1,7 @@
 """Turns and scales a cleaned picture so that its writing is level and of a standard size."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -17,6 +18,7 @@ SMALLEST_X_HEIGHT = 5  # Specks are not blown up further than writing of this si
 MOST_WORKING_PIXELS = 14_000_000  # Bounds the memory. A larger page is worked on with smaller letters.
 MOST_SKEW_POINTS = 20_000  # Of ink, that vote on the turn.
 TILT_COST = 0.5  # A word or two can look level at any angle, so the picture's own is preferred.
+USUAL_PITCH, MOST_PITCH = 4.2, 8.0  # x-heights from line to line: of most writing, and of that with the tallest loops.
 PINHOLE = 0.2  # Of a square as wide as the pen: a smaller hole is the paper's grain, not a loop.
 
 
@@ -38,13 +40,32 @@ class Levelled:
     def scale(self) -> float:
         return float(np.hypot(*self.matrix[0, :2]))
 
+    @cached_property
+    def row_height(self) -> float:
+        """The x-height, or more where tall loops and widely set lines spread a line's ink further than that."""
+        cell = self.x_height / 4
+        size = np.maximum(np.divide(self.mask.shape[::-1], (24 * cell, cell)), 1).astype(int).tolist()
+        rows = cv2.resize(255 * self.mask, size, interpolation=cv2.INTER_AREA).astype(np.float32)
+        rows -= cv2.blur(rows, (1, int(8 * MOST_PITCH)))
+        lags = np.arange(1, min(int(8 * MOST_PITCH), len(rows) // 2))
+        alike = np.array([(rows[lag:] * rows[:-lag]).sum() for lag in lags])
+        peaks = np.flatnonzero((alike[1:-1] > np.maximum(alike[:-2], alike[2:])) & (alike[1:-1] > 0)) + 1
+        if not len(peaks):
+            return self.x_height
+        pitch = lags[peaks[(alike[peaks] > alike[peaks].max() / 2).argmax()]] / 4
+        return self.x_height * float(np.clip(pitch, USUAL_PITCH, MOST_PITCH)) / USUAL_PITCH
+
+    def to(self, marks: Marks) -> Array:
+        """(2, 3) from these pixels to those of the marks."""
+        return marks.matrix[:2] @ np.vstack([self.to_picture, [0, 0, 1]])
+
 
 def level_page(marks: Marks, degrees: float, resize: float) -> Levelled:
     """`degrees` is the clockwise turn. The writing is taken to be `resize` times as large as it seems."""
     matrix, size = turning(marks.mask.shape, degrees)
     darkness = remove_ruling(cv2.warpAffine(marks.darkness, matrix, size, flags=cv2.INTER_CUBIC), marks.pen)
     mask = ink_mask(darkness, marks.pen, marks.floor)
-    matrix[:, 2] -= matrix[:, :2] @ marks.corner
+    matrix = matrix @ marks.matrix
     if not mask.any():
         return Levelled(darkness, mask, matrix, marks.pen, marks.floor, WORKING_X_HEIGHT, 0)
     pen = pen_width(mask)

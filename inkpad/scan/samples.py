@@ -1,67 +1,85 @@
-"""From picture files and their transcript to samples of ink."""
+"""From a picture, with or without its transcript, to samples of ink."""
 
 import contextlib
 import itertools
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import replace
 
-from inkpad.errors import InkError, UnlabelledError
+import numpy as np
+
+from inkpad.errors import InkError
 from inkpad.ink.ink import Sample
 from inkpad.runtime.models import Models
+from inkpad.scan.blocks import number_blocks, runs_of
 from inkpad.scan.forms import read_form
 from inkpad.scan.framing import flatten
 from inkpad.scan.matching import FoundWord, beside_neighbours, likely_part, match_words
-from inkpad.scan.page import ScannedPage, no_writing, read_page
-from inkpad.scan.pictures import Picture, open_pictures
+from inkpad.scan.page import ScannedLine, ScannedPage, no_writing, read_page
+from inkpad.scan.parts import read_parts
+from inkpad.scan.pictures import Picture
 from inkpad.scan.prompt_sheet import find_sheet
-from inkpad.scan.tracing import trace_line
-from inkpad.storage.files import PathLike
+from inkpad.scan.reading import ReadWord, letter_scores, read_words
+from inkpad.scan.sign_offs import find_sign_offs
+from inkpad.scan.traced import Guess, TracedLine
+from inkpad.scan.tracing import trace_line, trace_words
 from inkpad.text import spelling
 
 MOST_TRANSCRIPT_CHARACTERS = 100_000
 MOST_WORD_CHARACTERS = 60  # A longer run is a rule of dashes or an address on the web, not writing to learn from.
 LEAST_AGREEMENT = 0.3  # Of the page's letters or the transcript's, whichever are fewer.
 PLAIN_LETTER = -1.5  # Log probability above which a letter agrees.
+STRAY_IN_PRINT = 0.15  # Of a printed page's letters, so many may be taken for handwriting.
 # A page of fewer letters that does not match is read again at each of these turns, in degrees, and sizes.
 FEW_LETTERS, OTHER_WAYS = 100, ((0, 1.0), (0, 0.6), (0, 1.6), (-20, 1.0), (20, 1.0))
 
 
-@dataclass(frozen=True)
-class Traced:
-    samples: list[Sample]
-    notes: list[str]  # What became of each page.
+def trace_picture(picture: Picture, transcript: str | None, models: Models) -> list[TracedLine]:
+    """Its lines in reading order, or an `InkError`. A transcript may cover other pictures too."""
+    if form := read_form(picture, transcript, models):
+        return [TracedLine(sample) for sample in form]
+    picture, prompts = square_on(picture)
+    text, lines, failures = (prompts or transcript or "").strip(), list[TracedLine](), []
+    for page in read_parts(picture, models):
+        try:
+            page, words = _fitted(page, text, models) if text else (page, handwritten_words(page, models))
+        except InkError as error:
+            failures.append((len(page.guess), str(error)))
+        else:
+            lines += [replace(line, block=0 if prompts else len(lines) + line.block) for line in _lines(page, words)]
+    if not lines:
+        raise InkError(max(failures)[1] if failures else f"none of the writing in {picture.name} could be traced")
+    return lines
 
 
-def trace_files(
-    paths: Sequence[PathLike],
-    transcript: str | None,
-    models: Models,
-    progress: Callable[[float], object] = lambda share: None,
-) -> Traced:
-    """A sample for each written line. The transcript covers all the files, in any order; a prompt sheet needs none.
+def handwritten_words(page: ScannedPage, models: Models) -> list[list[ReadWord]]:
+    """The words that inkpad reads on each line, less the printed ones, or an `InkError` if there are none."""
+    read = read_words(page, models)
+    written = [[word for word in line if not word.printed] for line in read]
+    everything, by_hand = (sum(len(word.text) for line in lines for word in line) for lines in (read, written))
+    if by_hand < STRAY_IN_PRINT * everything:
+        raise InkError(f"no handwriting was found in {page.picture.name}, only print")
+    if not (by_hand and page.like_writing):
+        raise no_writing(page.picture.name)
+    return written
 
-    A page that cannot be used, such as the back of a letter, is passed over. A file with no usable page is an error.
-    """
-    wanted = len(transcript_words(transcript or ""))
-    samples: list[Sample] = []
-    notes = []
-    for number, path in enumerate(paths):
-        failures, before = [], len(samples)
-        for page, picture in enumerate(open_pictures(path)):
-            progress((number + (page + 0.3) / (page + 1)) / len(paths))
-            try:
-                own = _trace_picture(picture, transcript, models)
-            except InkError as error:
-                failures.append(error)
-                notes.append(f"Passed over: {error}.")
-            else:
-                samples += own
-                notes.append(f"Traced {sum(len(sample.text.split()) for sample in own)} words in {picture.name}.")
-        if len(samples) == before:
-            raise failures[0]
-    if (missed := wanted - sum(len(sample.text.split()) for sample in samples)) > 0:
-        notes.append(f"Of the transcript's {wanted} words, {missed} could not be found or read.")
-    return Traced(samples, notes)
+
+def traced_line(page: ScannedPage, line: ScannedLine, words: Sequence[FoundWord]) -> TracedLine | None:
+    sample, words = trace_words(page, line, words)
+    if not (read := [word for word in words if isinstance(word, ReadWord)]):
+        return sample and TracedLine(sample)
+    guesses = tuple(Guess(word.sureness, word.others) for word in read)
+    looks = np.concatenate([word.features for word in read]).astype(np.float16)
+    return sample and TracedLine(sample, guesses=guesses, looks=looks)
+
+
+def _lines(page: ScannedPage, words: Sequence[Sequence[FoundWord]]) -> list[TracedLine]:
+    sign_offs, lines = dict(find_sign_offs(page, [" ".join(word.text for word in line) for line in words])), []
+    for number, own in enumerate(words):
+        for run in runs_of(own):
+            if line := traced_line(page, page.lines[number], run):
+                lines.append(replace(line, sign_off=sign_offs.pop(number, None)))
+    blocks = number_blocks([line.sample for line in lines], page.levelled.x_height * page.pixel_mm)
+    return [replace(line, block=block) for line, block in zip(lines, blocks, strict=True)]
 
 
 def square_on(picture: Picture) -> tuple[Picture, str | None]:
@@ -77,10 +95,10 @@ def transcript_words(transcript: str) -> list[str]:
     return [word for word in spelling.visible(transcript).split() if len(word) <= MOST_WORD_CHARACTERS]
 
 
-def _find_words(page: ScannedPage, transcript: str) -> list[list[FoundWord]]:
+def _find_words(page: ScannedPage, transcript: str, models: Models) -> list[list[FoundWord]]:
     """The transcript's words on each line of the page, or an `InkError` if it is another page's."""
     words = likely_part(transcript_words(transcript), page.guess)
-    found = match_words([line.reading.scores for line in page.lines], words)
+    found = match_words(letter_scores(page, models), words)
     # Any two texts share some words, but not one after another.
     every = [word for own in found for word in own]
     in_order = itertools.compress(every, beside_neighbours(every) | (len(words) == 1))
@@ -102,21 +120,9 @@ def trace_page(page: ScannedPage, transcript: str, models: Models) -> tuple[Scan
 def _fitted(page: ScannedPage, transcript: str, models: Models) -> tuple[ScannedPage, list[list[FoundWord]]]:
     """A few words say little about their own size and slope, so there the transcript helps to choose."""
     try:
-        return page, _find_words(page, transcript)
+        return page, _find_words(page, transcript, models)
     except InkError:
         for way in OTHER_WAYS if len(page.guess) < FEW_LETTERS else ():
             with contextlib.suppress(InkError):
-                return (other := read_page(page.picture, models, way)), _find_words(other, transcript)
+                return (other := read_page(page.picture, models, way)), _find_words(other, transcript, models)
         raise
-
-
-def _trace_picture(picture: Picture, transcript: str | None, models: Models) -> list[Sample]:
-    if form := read_form(picture, transcript, models):
-        return form
-    picture, prompts = square_on(picture)
-    page = read_page(picture, models)
-    if not (text := prompts or transcript or "").strip():
-        raise UnlabelledError(f"{picture.name} needs a transcript")
-    if not (samples := [sample for sample in trace_page(page, text, models)[1] if sample]):
-        raise InkError(f"none of the writing in {picture.name} could be traced")
-    return samples

@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 import numpy as np
 
@@ -17,6 +18,8 @@ from inkpad.scan.stretches import SAID, Stretch
 from inkpad.scan.strips import FRAME, PROGRESS, X_HEIGHT
 from inkpad.scan.strokes import draw_stroke, label_points
 
+W = TypeVar("W", bound=FoundWord)
+
 WORD_REACH = 0.5  # x-heights beyond a word's frames at which the middle of one of its letters may be said to lie.
 FLOURISH_REACH, CAPITAL_WIDTH = 1.3, 3.2  # x-heights.
 MOST_STRETCHES = 40  # For each letter. More is a blot or a drawing.
@@ -28,18 +31,23 @@ DOTTED = "ij.,:;!?'\"`*%"
 
 def trace_line(page: ScannedPage, line: ScannedLine, words: Sequence[FoundWord]) -> Sample | None:
     """The ink of the words that were found on a line, if they have any."""
+    return trace_words(page, line, words)[0]
+
+
+def trace_words(page: ScannedPage, line: ScannedLine, words: Sequence[W]) -> tuple[Sample | None, list[W]]:
+    """The same, with the words that are in it."""
     strokes: list[Array] = []
-    texts: list[str] = []
+    traced: list[W] = []
     for word, stretches in zip(words, _by_word(line.stretches, words), strict=True):
         if 0 < len(stretches) <= MOST_STRETCHES * len(word.text) and (own := _trace_word(line, word, stretches)):
-            strokes += [np.add(stroke, [0, 0, len("".join(texts)), 0]) for stroke in own]
-            texts.append(word.text)
+            strokes += [np.add(stroke, [0, 0, sum(len(before.text) for before in traced), 0]) for stroke in own]
+            traced.append(word)
     if not strokes:
-        return None
+        return None, []
     in_mm = [stroke * [page.pixel_mm, page.pixel_mm, 1, 1] for stroke in strokes]
     ink = Ink.from_strokes(in_mm, [LETTER_CHANNEL, DOUBT_CHANNEL])
-    clipping = clip(page, [stroke[:, :2] for stroke in strokes])
-    return Sample(" ".join(texts), ink, clipping=replace(clipping, tilt=page.tilt))
+    clipping = replace(clip(page, [stroke[:, :2] for stroke in strokes]), tilt=page.tilt)
+    return Sample(" ".join(word.text for word in traced), ink, clipping=clipping), traced
 
 
 def trace_verbatim(page: ScannedPage, text: str) -> Sample:

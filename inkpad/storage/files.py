@@ -7,7 +7,7 @@ import signal
 import stat
 import threading
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import datetime
 from itertools import chain, count
@@ -69,6 +69,21 @@ def read_bytes(path: PathLike, most_bytes: int, *, afresh: bool = False) -> byte
         if afresh and hasattr(os, "posix_fadvise"):
             os.posix_fadvise(stream.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
         return read_stream(stream, str(path), most_bytes)
+
+
+def files_under(paths: Iterable[Path], wanted: Callable[[Path], bool], what: str) -> list[Path]:
+    """Each file once, with a folder's `wanted` files, however deep, in its place. Hidden ones are passed over."""
+    found: list[Path] = []
+    for path in paths:
+        with reporting(f"read {path}"):
+            if not stat.S_ISDIR(path.stat().st_mode):
+                found.append(path)
+                continue
+            shown = (own for own in path.rglob("*") if not any(p.startswith(".") for p in own.relative_to(path).parts))
+            if not (inside := sorted(own for own in shown if own.is_file() and wanted(own))):
+                raise FileError(f"there is no {what} in {path}")
+        found += inside
+    return list(dict.fromkeys(found))
 
 
 def clear_leftovers(folder: Path | None = None) -> None:

@@ -50,7 +50,7 @@ def learn_style(rows: Sequence[AlignedRow], models: Models) -> Style:
     glyphs, habits = writing.glyphs[sure], measure_habits(writing)
     kept = _own_templates(writing, origins, sure, models)[0]
     own = [without_initials(kept) if habits.in_capitals else kept]
-    drawings = _latest(own_accents(writing.glyphs, [origin.accent * (not origin.struck) for origin in origins]))
+    drawings = _latest(own_accents(writing.glyphs, [origin.accent * origin.usable for origin in origins]))
     taught, drawings = _taught(rows, habits, drawings)
     return make_style(writer_vector(glyphs, models), habits, models, own + taught, drawings)
 
@@ -84,7 +84,7 @@ def used_origins(rows: Sequence[AlignedRow], models: Models) -> set[Origin]:
     """Of the glyphs that `learn_style` makes templates of, or takes accents from."""
     writing, origins, sure = study(rows, models)
     used = {origins[index] for index in _own_templates(writing, origins, sure, models)[1]}
-    used |= {origin for origin in origins if origin.accent and not origin.struck}
+    used |= {origin for origin in origins if origin.accent and origin.usable}
     return used | {row.origins[0] for row in _latest_taught(rows)}
 
 
@@ -94,7 +94,7 @@ def study(rows: Sequence[AlignedRow], models: Models) -> tuple[Writing, list[Ori
     zones = _zones(models)
     writing = standardise(in_their_case(rows, zones, models), zones)
     origins = [origin for row in rows for origin in row.origins]
-    known = np.flatnonzero((writing.glyphs.token != alphabet.OTHER) & [not origin.struck for origin in origins])
+    known = np.flatnonzero((writing.glyphs.token != alphabet.OTHER) & [origin.usable for origin in origins])
     if not len(known):
         raise HandError("the hand would have no usable ink: it needs Latin letters that are not struck out")
     confidence = writing.glyphs.confidence[known]

@@ -17,7 +17,7 @@ from inkpad.scan.lettering import STRUCK, readable
 from inkpad.scan.levelling import Levelled, size_and_slant
 from inkpad.scan.ruling import remove_ruling
 from inkpad.scan.strips import FRAME, PITCH, SCRAWL, SPACE, STRETCHES
-from inkpad.scan.tracks import Track, _read, _refined, usual_x_height
+from inkpad.scan.tracks import Track, read_track, refined, usual_x_height
 from inkpad.training.lines import KEPT_ROWS, UNKNOWN, ZOOM, Example, half_classes
 
 CROSSED_OUT = re.compile(r">[^<>]*<|<>")
@@ -33,15 +33,15 @@ def page_lines(folder: Path, page: dict[str, Any], models: Models) -> Iterator[E
     texts = [readable(CROSSED_OUT.sub(STRUCK, line["text"]).replace("^", "")) for line in page["lines"]]
     baselines = [line["baseline"] for line, text in zip(page["lines"], texts, strict=True) if text]
     texts = list(filter(None, texts))
-    trial = [_read(_track(baseline, levelled), levelled, models) for baseline in baselines[1::SIZE_TRIALS]]
+    trial = [read_track(_track(baseline, levelled), levelled, models) for baseline in baselines[1::SIZE_TRIALS]]
     levelled = replace(levelled, x_height=usual_x_height(trial, levelled.x_height))
-    readings = [_read(_track(baseline, levelled), levelled, models) for baseline in baselines]
+    readings = [read_track(_track(baseline, levelled), levelled, models) for baseline in baselines]
     usual = usual_x_height(readings, levelled.x_height)
     classes = [forced_classes(reading.scores, text) for reading, text in zip(readings, texts, strict=True)]
     width = sum((own != SPACE).sum() * FRAME * r.track.pixel for own, r in zip(classes, readings, strict=True))
     letter_width = width / len("".join(texts).replace(" ", ""))
     for reading, own, text in zip(readings, classes, texts, strict=True):
-        strip, x = _cut(_refined(reading, usual), letter_width, levelled)
+        strip, x = _cut(refined(reading, usual), letter_width, levelled)
         frames = np.clip(np.searchsorted(reading.track.frame_x, x - reading.track.pixel), 0, len(own) - 1)
         yield Example(strip, own[frames], text, page["writer"])
 

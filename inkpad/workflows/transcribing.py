@@ -6,7 +6,7 @@ from pathlib import Path
 
 from inkpad.errors import FileError, InkError, InkpadError
 from inkpad.runtime.models import current_models
-from inkpad.storage.files import PathLike, reporting
+from inkpad.storage.files import PathLike, files_under
 from inkpad.storage.pictures import is_picture
 
 
@@ -55,7 +55,7 @@ def read(
     favoured = [known] if isinstance(known, str) else list(known)
     pages: list[PageText] = []
     failures: list[InkpadError] = []
-    for file in _files([path, *more]):
+    for file in files_under(map(Path, [path, *more]), is_picture, "picture"):
         for outcome in _read_file(file, favoured):
             if isinstance(outcome, PageText):
                 pages.append(outcome)
@@ -67,19 +67,9 @@ def read(
     return Transcript(tuple(pages), tuple(map(str, failures)))
 
 
-def _files(paths: Iterable[PathLike]) -> list[Path]:
-    files = []
-    for path in map(Path, paths):
-        with reporting(f"read {path}"):
-            found = sorted(filter(is_picture, path.rglob("[!.]*"))) if path.is_dir() else [path]
-        if not found:
-            raise FileError(f"there is no picture in {path}")
-        files += found
-    return files
-
-
 def _read_file(path: Path, known: list[str]) -> Iterator[PageText | InkpadError]:
-    from inkpad.scan.page import no_writing, read_page
+    from inkpad.scan.page import no_writing
+    from inkpad.scan.parts import read_parts
     from inkpad.scan.pictures import open_pictures
     from inkpad.scan.reading import read_words
     from inkpad.scan.samples import square_on
@@ -88,7 +78,8 @@ def _read_file(path: Path, known: list[str]) -> Iterator[PageText | InkpadError]
     try:
         for picture in open_pictures(path):
             try:
-                lines = read_words(read_page(square_on(picture)[0], models), models, known)
+                parts = read_parts(square_on(picture)[0], models)
+                lines = [line for part in parts for line in read_words(part, models, known)]
             except InkError as error:
                 yield error
                 continue

@@ -1,0 +1,143 @@
+"""Reads the files of a box one at a time, and says what became of each."""
+
+import contextlib
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from inkpad.errors import FileError, InkError, InkpadError
+from inkpad.hand.box.duplicates import Landmarks
+from inkpad.hand.box.shelf import Shelf, key_of
+from inkpad.hand.notes import read_note
+from inkpad.ink.ink import Sample
+from inkpad.ink.reading import is_ink
+from inkpad.runtime.models import Models
+from inkpad.scan.traced import TracedLine
+from inkpad.storage.files import files_under
+from inkpad.storage.pictures import is_picture
+from inkpad.userfiles.documents import read_text
+
+if TYPE_CHECKING:
+    from inkpad.scan.pictures import Picture
+
+Progress = Callable[[float], object]  # Told the share that is done.
+
+PEN_BLOCK_LETTERS = 60  # A file of pen ink is checked for a change of writer in stretches of at least so many.
+FULLER = 1.2  # Of two pictures of one page, the second is used if it gave this many times the letters.
+
+
+@dataclass(frozen=True, eq=False)
+class Find:
+    """The writing in one picture, or one file of pen ink."""
+
+    name: str
+    lines: Callable[[], Sequence[TracedLine]]  # A picture's are fetched from the shelf each time.
+    letters: int
+    words: int
+    landmarks: Landmarks | None  # Only paper has them.
+
+
+class Finder:
+    def __init__(self, text: str | None, shelf: Shelf | None, models: Models) -> None:
+        """`text` is what all the pictures read, or if there are none, the ink files."""
+        self.text, self.shelf, self.models = text, shelf, models
+        self.notes: list[str] = []
+        self._finds: list[Find] = []
+        self._failures: list[InkpadError] = []
+
+    def read(self, paths: Sequence[Path], progress: Progress) -> list[Find]:
+        """A bad picture, or a bad file in a folder, is passed over, unless there is nothing else."""
+        found = files_under(paths, lambda path: is_picture(path) or is_ink(path), "picture or ink file")
+        paper = {path for path in found if is_picture(path) and not is_ink(path)}
+        if paper and self.text:
+            from inkpad.scan.samples import transcript_words
+
+            transcript_words(self.text)  # One that is too long is refused before anything is read.
+        for number, path in enumerate(found):
+            progress(number / len(found))
+            try:
+                if path in paper:
+                    for page in self._read_pages(path):
+                        progress((number + page / (page + 2)) / len(found))
+                else:
+                    self._read_ink(path, None if paper else self.text)
+            except (FileError, InkError) as error:
+                if path in paths and path not in paper:
+                    raise
+                self._pass_over(error)
+        if not self._finds:
+            first, others = self._failures[0], len(self._failures) - 1
+            raise InkError(f"{first} (nor could the other {others} be used)") if others else first
+        if (missed := len((self.text or "").split()) - sum(find.words for find in self._finds)) > 0:
+            total = len((self.text or "").split())
+            self.notes.append(f"Of the transcript's {total} words, {missed} could not be found or read.")
+        return self._finds
+
+    def _read_ink(self, path: Path, text: str | None) -> None:
+        lines = pen_lines(read_note(path, text, self.models))
+        self._finds.append(Find(str(path), lambda: lines, *_size(lines), None))
+
+    def _read_pages(self, path: Path) -> Iterator[int]:
+        """Gives the number of pages done after each."""
+        from inkpad.scan.pictures import open_pictures
+
+        beside = None
+        with contextlib.suppress(InkpadError):
+            if not self.text and path.with_suffix(".txt").is_file():
+                beside = read_text(path.with_suffix(".txt"))
+        for done, picture in enumerate(open_pictures(path), 1):
+            # A text file of the same name may be notes on the picture, and not its words.
+            for text in (beside, None) if beside else (self.text,):
+                try:
+                    find = self._traced(picture, text)
+                except InkError as error:
+                    if text is not beside or not beside:
+                        self._pass_over(error)
+                else:
+                    source = f", with {path.with_suffix('.txt').name}" if beside and text else ""
+                    self._add(find, f"{'Traced' if text else 'Read'} {find.words} words in {find.name}{source}.")
+                    break
+            del picture
+            yield done
+
+    def _traced(self, picture: "Picture", text: str | None) -> Find:
+        from inkpad.scan.samples import trace_picture
+
+        key = key_of(picture.rgb.data, repr((picture.rgb.shape, picture.pixel_mm, text)), self.models.fingerprint)
+        lines: list[TracedLine] = []
+        with contextlib.suppress(FileError):
+            lines = self.shelf.get(key) if self.shelf else []
+        if not lines:
+            lines = trace_picture(picture, text, self.models)
+            if self.shelf:
+                self.shelf.put(key, lines)
+        fetch = partial(self.shelf.get, key) if self.shelf else partial(list, lines)
+        return Find(picture.name, fetch, *_size(lines), Landmarks.of([line.sample for line in lines]))
+
+    def _add(self, new: Find, note: str) -> None:
+        for number, old in enumerate(self._finds):
+            if old.landmarks and new.landmarks and new.landmarks.same_page(old.landmarks):
+                self._finds[number], spare = (new, old) if new.letters > FULLER * old.letters else (old, new)
+                return self.notes.append(f"Passed over: {spare.name} is the same page as {self._finds[number].name}.")
+        self._finds.append(new)
+        self.notes.append(note)
+
+    def _pass_over(self, error: InkpadError) -> None:
+        self._failures.append(type(error)(str(error)))  # Its traceback would keep the picture in memory.
+        self.notes.append(f"Passed over: {error}.")
+
+
+def pen_lines(samples: Sequence[Sample]) -> list[TracedLine]:
+    lines, block, filled, left = [], 0, 0, sum(TracedLine(sample).letters for sample in samples)
+    for sample in samples:
+        if min(filled, left) >= PEN_BLOCK_LETTERS:
+            block, filled = block + 1, 0
+        lines.append(TracedLine(sample, block))
+        filled, left = filled + lines[-1].letters, left - lines[-1].letters
+    return lines
+
+
+def _size(lines: Sequence[TracedLine]) -> tuple[int, int]:
+    return sum(line.letters for line in lines), sum(len(line.sample.text.split()) for line in lines)

@@ -1,0 +1,45 @@
+"""Cuts a page's writing into blocks that may each be by another person. Lengths are in x-heights."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+import numpy as np
+
+from inkpad.ink.ink import Sample
+from inkpad.scan.matching import FoundWord
+from inkpad.scan.strips import FRAME, X_HEIGHT
+from inkpad.scan.traced import OTHER_INK
+
+W = TypeVar("W", bound=FoundWord)
+
+APART = 9.0  # Words on one row that are further apart may be in different messages.
+NEXT_LINE, MOST_PITCH = 1.5, 9.0  # A line is under the last within so many of the page's pitches, and x-heights.
+
+
+def runs_of(words: Sequence[W]) -> list[list[W]]:
+    """A line's words, parted where they are far apart."""
+    runs: list[list[W]] = []
+    for word in words:
+        if not runs or (word.spans[0, 0] - runs[-1][-1].spans[-1, 1]) * FRAME > APART * X_HEIGHT:
+            runs.append([])
+        runs[-1].append(word)
+    return runs
+
+
+def number_blocks(samples: Sequence[Sample], x_height_mm: float) -> list[int]:
+    """For each of one page's lines, the first line of its block: those that lie one under another in one ink."""
+    if not samples:
+        return []
+    left, right, middle = np.array(
+        [(*np.percentile(s.ink.xy[:, 0], [0, 100]), np.median(s.ink.xy[:, 1])) for s in samples]
+    ).T
+    overlap = np.minimum(right, right[:, None]) > np.maximum(left, left[:, None])
+    steps = np.where(overlap & ~np.eye(len(samples), dtype=bool), np.abs(middle - middle[:, None]), np.inf)
+    reach = min(NEXT_LINE * np.median(steps.min(1)), MOST_PITCH * x_height_mm)
+    tints = np.array([sample.clipping.tint if sample.clipping else np.zeros(3) for sample in samples])
+    together = (steps < reach) & (np.abs(tints - tints[:, None]).sum(2) < OTHER_INK)
+    blocks = np.arange(len(samples))
+    for first, second in zip(*np.nonzero(together), strict=True):
+        pair = blocks[[first, second]]
+        blocks[blocks == pair.max()] = pair.min()
+    return blocks.tolist()
