@@ -26,7 +26,7 @@ def _scans(text: str) -> list[Path]:
 def _reviewing(page: Path) -> str:
     def drop() -> int:
         driver.drop(page)
-        assert driver.app.screen.review.samples
+        assert driver.app.screen.review.ready
         return peak_memory(Path("/proc/self/status").read_bytes())
 
     with driven((1280, 720)) as driver:

@@ -1,14 +1,15 @@
 """Cuts a page's writing into blocks that may each be by another person. Lengths are in x-heights."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
 
-from inkpad.ink.ink import Sample
 from inkpad.scan.matching import FoundWord
+from inkpad.scan.page import ScannedPage
 from inkpad.scan.strips import FRAME, X_HEIGHT
-from inkpad.scan.traced import OTHER_INK
+from inkpad.scan.traced import OTHER_INK, TracedLine
 
 W = TypeVar("W", bound=FoundWord)
 
@@ -26,20 +27,20 @@ def runs_of(words: Sequence[W]) -> list[list[W]]:
     return runs
 
 
-def number_blocks(samples: Sequence[Sample], x_height_mm: float) -> list[int]:
-    """For each of one page's lines, the first line of its block: those that lie one under another in one ink."""
-    if not samples:
+def in_blocks(lines: Sequence[TracedLine], page: ScannedPage, first_block: int) -> list[TracedLine]:
+    """With one number for those that lie one under another in one ink. It is under `first_block` plus their count."""
+    if not (samples := [line.sample for line in lines]):
         return []
     left, right, middle = np.array(
         [(*np.percentile(s.ink.xy[:, 0], [0, 100]), np.median(s.ink.xy[:, 1])) for s in samples]
     ).T
     overlap = np.minimum(right, right[:, None]) > np.maximum(left, left[:, None])
     steps = np.where(overlap & ~np.eye(len(samples), dtype=bool), np.abs(middle - middle[:, None]), np.inf)
-    reach = min(NEXT_LINE * np.median(steps.min(1)), MOST_PITCH * x_height_mm)
+    reach = min(NEXT_LINE * np.median(steps.min(1)), MOST_PITCH * page.levelled.x_height * page.pixel_mm)
     tints = np.array([sample.clipping.tint if sample.clipping else np.zeros(3) for sample in samples])
     together = (steps < reach) & (np.abs(tints - tints[:, None]).sum(2) < OTHER_INK)
     blocks = np.arange(len(samples))
     for first, second in zip(*np.nonzero(together), strict=True):
         pair = blocks[[first, second]]
         blocks[blocks == pair.max()] = pair.min()
-    return blocks.tolist()
+    return [replace(line, block=first_block + block) for line, block in zip(lines, blocks.tolist(), strict=True)]

@@ -10,7 +10,7 @@ import numpy as np
 from inkpad.errors import InkError
 from inkpad.ink.ink import Sample
 from inkpad.runtime.models import Models
-from inkpad.scan.blocks import number_blocks, runs_of
+from inkpad.scan.blocks import in_blocks, runs_of
 from inkpad.scan.forms import read_form
 from inkpad.scan.framing import flatten
 from inkpad.scan.matching import FoundWord, beside_neighbours, likely_part, match_words
@@ -45,10 +45,10 @@ def trace_picture(picture: Picture, transcript: str | None, models: Models) -> l
         except InkError as error:
             failures.append((len(page.guess), str(error)))
         else:
-            lines += [replace(line, block=0 if prompts else len(lines) + line.block) for line in _lines(page, words)]
+            lines += in_blocks(_lines(page, words), page, len(lines))
     if not lines:
         raise InkError(max(failures)[1] if failures else f"none of the writing in {picture.name} could be traced")
-    return lines
+    return [replace(line, block=0) for line in lines] if prompts else lines
 
 
 def handwritten_words(page: ScannedPage, models: Models) -> list[list[ReadWord]]:
@@ -78,8 +78,7 @@ def _lines(page: ScannedPage, words: Sequence[Sequence[FoundWord]]) -> list[Trac
         for run in runs_of(own):
             if line := traced_line(page, page.lines[number], run):
                 lines.append(replace(line, sign_off=sign_offs.pop(number, None)))
-    blocks = number_blocks([line.sample for line in lines], page.levelled.x_height * page.pixel_mm)
-    return [replace(line, block=block) for line, block in zip(lines, blocks, strict=True)]
+    return lines
 
 
 def square_on(picture: Picture) -> tuple[Picture, str | None]:

@@ -14,11 +14,13 @@ MOST_WORDS, MOST_NAME_WORDS = 7, 3  # In a sign-off's line, and in the name unde
 NAME_REACH = 9.0  # x-heights below a sign-off, within which a short line is the name.
 LONGEST_NAME = 40  # Characters of the name that it is offered under.
 _OPENINGS = (
-    r"((all|with|much|lots|of|my|our|fondest) )*love(?! (to|you[r]|it|the|that)\b)|yours|sincerely|fondly|affectionately"
+    r"((all|with|much|lots|of|my|our|fondest) )*love(?! (your|it|the|that)\b)"
+    r"|yours|sincerely|fondly|affectionately"
     r"|((with|all|the|very) )*(best|kind|warm|warmest) (wishes|regards)|all the best|hugs|kisses|god bless|your loving"
     r"|((gros|grosses|mille) )?(bisous|bises|baisers)|je (t.|vous )embrasse|amiti[eé]s|amicalement|affectueusement"
     r"|cordialement|tendrement|bien [aà] (toi|vous)"
-    r"|((mit|viele|ganz) )*(liebe|herzliche|freundliche|beste|viele)n? gr[uü](ß|ss)en?|alles liebe|in liebe|deine? \w+\W*$"
+    r"|((mit|viele|ganz) )*(liebe|herzliche|freundliche|beste|viele)n? gr[uü](ß|ss)en?"
+    r"|alles liebe|in liebe|deine? \w+\W*$"
     r"|(con )?(mucho )?cari[nñ]o|(un (fuerte )?|muchos )?(abrazos?|besos?)|saludos|te quiere|atentamente"
 )
 _SIGN_OFF = re.compile(rf"\W*({_OPENINGS})(?!\w)", re.IGNORECASE)

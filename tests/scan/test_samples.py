@@ -14,23 +14,21 @@ from hypothesis.extra.numpy import arrays
 from PIL import Image, ImageDraw, ImageFont
 from scipy.spatial import KDTree
 
-from fake_paper import NOTE, draw, page_of, photographed, save, written
+from fake_paper import NOTE, draw, page_of, photographed, samples_in, save, written
 from inkpad import Hand
 from inkpad.errors import InkError
 from inkpad.ink import geometry
-from inkpad.runtime.models import current_models
 from inkpad.scan import prompt_sheet
 from inkpad.scan.cleaning import blots
 from inkpad.scan.matching import likely_part
 from inkpad.scan.pictures import open_pictures
-from inkpad.scan.samples import trace_files
 from inkpad.scan.skeleton import centre_lines
 
 LINES = NOTE.splitlines()
 
 
 def traced(rgb, text=NOTE):
-    return trace_files([save(rgb)], text, current_models()).samples
+    return samples_in(save(rgb), text)
 
 
 def texts(samples):
@@ -62,7 +60,7 @@ def test_the_traced_pen_goes_where_the_real_one_went_and_the_same_way(hand):
         return np.hstack([xy[1:][np.diff(stroke) == 0], 0.6 * heading])
 
     save(page_of(LINES[0], hand, 300 / 25.4), dpi=(300, 300))
-    [sample] = trace_files(["page.png"], LINES[0], current_models()).samples
+    [sample] = samples_in("page.png", LINES[0])
     real, found = steps(written(LINES[0], hand)[0].ink), steps(sample.ink)
     assert (KDTree(found).query(real)[0] < 0.8).mean() > 0.85
     assert (KDTree(real).query(found)[0] < 0.8).mean() > 0.85
@@ -157,7 +155,6 @@ def landscape():
         (lambda: save(photographed(np.full((300, 400, 3), 240, np.uint8))), NOTE, "no handwriting"),
         (landscape, NOTE, "no handwriting"),
         (lambda: save(page_of()), "Minutes of the annual general meeting, and your budget", "does not match"),
-        (lambda: save(page_of()), "", "needs a transcript"),
         (lambda: save(cv2.resize(page_of(), None, fx=0.17, fy=0.17, interpolation=cv2.INTER_AREA)), NOTE, "too small"),
         (lambda: save(cv2.GaussianBlur(page_of(), (0, 0), 5)), NOTE, "too blurred"),
         (lambda: cut_short("page.jpg"), NOTE, "cut short"),
@@ -174,7 +171,7 @@ def test_a_bad_picture_gets_one_message_and_changes_nothing(run, home, make, tex
 
 def test_an_endless_transcript_is_refused_before_any_picture_is_read():
     with pytest.raises(InkError, match="100,000 characters"):
-        trace_files(["missing.png"], "word " * 30_000, current_models())
+        samples_in(cut_short("page.jpg"), "word " * 30_000)
 
 
 def test_a_page_is_looked_for_only_in_its_part_of_a_long_transcript():
@@ -202,7 +199,7 @@ def test_imaging_libraries_load_only_for_a_picture():
 def test_a_real_page_with_crossings_out_is_traced(shared):
     page = shared / "data/scans/w0420_s01_pWOZ_r01.png"
     transcript = page.with_suffix(".txt").read_text()
-    samples = trace_files([page], " ".join(transcript.split()), current_models()).samples
+    samples = samples_in(page, " ".join(transcript.split()))
     for found, line in zip(texts(samples), transcript.splitlines(), strict=True):
         assert Counter(found.split()) <= Counter(line.split())
     assert len(" ".join(texts(samples)).split()) >= 63

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from inkpad import Hand, Page
+from inkpad import Hand, Page, sort_writing
 
 NOTE = "Thank you for the lovely flowers\nand the kind words you sent us"
 
@@ -44,3 +44,9 @@ def photographed(rgb, corners=((0.12, 0.1), (0.9, 0.16), (0.95, 0.9), (0.05, 0.8
 def save(rgb, name="page.png", **options):
     Image.fromarray(rgb).save(name, **options)
     return name
+
+
+def samples_in(path, text=None):
+    """Of all its writers."""
+    with sort_writing(path, text=text) as box:
+        return [sample for pile in box.piles for sample in pile.samples()]

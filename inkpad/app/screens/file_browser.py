@@ -37,9 +37,12 @@ def places() -> dict[str, Path]:
 class Browser(Screen):
     """Chooses a file with one of `suffixes`, or with none of them given, a folder. It closes before `chosen` runs."""
 
-    def __init__(self, app: App, title: str, chosen: Callable[[Path], object], suffixes: Collection[str] = ()) -> None:
+    def __init__(
+        self, app: App, title: str, chosen: Callable[[Path], object], suffixes: Collection[str] = (), whole: str = ""
+    ) -> None:
+        """`whole` labels a button that chooses the folder shown, in place of one of its files."""
         super().__init__(app)
-        self.title, self.chosen, self.suffixes = title, chosen, suffixes
+        self.title, self.chosen, self.suffixes, self.whole = title, chosen, suffixes, whole
         self.place_pages, self.places, self.every_file = Pages(), places(), False
         self._open(app.last_folder or next(iter(self.places.values()), Path.cwd()))
 
@@ -52,6 +55,8 @@ class Browser(Screen):
             ui.button(top.cut_right(190), "Save here", bind(self._choose, self.folder), "primary")
         else:
             ui.button(top.cut_right(190), "Show all files", self._show_all, "chosen" if self.every_file else "plain")
+        if self.whole and any(is_file for is_file, _ in self.entries):
+            ui.button(top.cut_right(190), self.whole, bind(self._choose, self.folder))
         ui.button(top.cut_left(110), "Up", bind(self._open, self.folder.parent), icon="up")
         ui.label(top, " / ".join(self.folder.parts[-3:]), SMALL, quiet=True)
         if not self.entries:

@@ -19,6 +19,8 @@ OWN_KINDS = {"hand": importing.import_hand, "draft": editor.open_draft, "card": 
 
 
 def open_file(app: App, path: Path) -> None:
+    if path.is_dir():
+        return importing.open_folder(app, path)
     start = kinds.glance(path)
     if own := kind_of(start, path):
         OWN_KINDS[own](app, path)

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 Progress = Callable[[float], object]  # Told the share that is done.
 
+PASSED_OVER = "Passed over: "
 PEN_BLOCK_LETTERS = 60  # A file of pen ink is checked for a change of writer in stretches of at least so many.
 FULLER = 1.2  # Of two pictures of one page, the second is used if it gave this many times the letters.
 
@@ -37,6 +38,13 @@ class Find:
     letters: int
     words: int
     landmarks: Landmarks | None  # Only paper has them.
+
+    @classmethod
+    def of(cls, name: str, lines: Sequence[TracedLine]) -> "Find":
+        samples = [line.sample for line in lines]
+        landmarks = Landmarks.of(samples) if any(sample.clipping for sample in samples) else None
+        words = sum(len(sample.text.split()) for sample in samples)
+        return cls(name, lambda: lines, sum(line.letters for line in lines), words, landmarks)
 
 
 class Finder:
@@ -76,8 +84,7 @@ class Finder:
         return self._finds
 
     def _read_ink(self, path: Path, text: str | None) -> None:
-        lines = pen_lines(read_note(path, text, self.models))
-        self._finds.append(Find(str(path), lambda: lines, *_size(lines), None))
+        self._finds.append(Find.of(str(path), pen_lines(read_note(path, text, self.models))))
 
     def _read_pages(self, path: Path) -> Iterator[int]:
         """Gives the number of pages done after each."""
@@ -113,20 +120,20 @@ class Finder:
             lines = trace_picture(picture, text, self.models)
             if self.shelf:
                 self.shelf.put(key, lines)
-        fetch = partial(self.shelf.get, key) if self.shelf else partial(list, lines)
-        return Find(picture.name, fetch, *_size(lines), Landmarks.of([line.sample for line in lines]))
+        find = Find.of(picture.name, lines)
+        return replace(find, lines=partial(self.shelf.get, key)) if self.shelf else find
 
     def _add(self, new: Find, note: str) -> None:
         for number, old in enumerate(self._finds):
             if old.landmarks and new.landmarks and new.landmarks.same_page(old.landmarks):
                 self._finds[number], spare = (new, old) if new.letters > FULLER * old.letters else (old, new)
-                return self.notes.append(f"Passed over: {spare.name} is the same page as {self._finds[number].name}.")
+                return self.notes.append(f"{PASSED_OVER}{spare.name} is the same page as {self._finds[number].name}.")
         self._finds.append(new)
         self.notes.append(note)
 
     def _pass_over(self, error: InkpadError) -> None:
         self._failures.append(type(error)(str(error)))  # Its traceback would keep the picture in memory.
-        self.notes.append(f"Passed over: {error}.")
+        self.notes.append(f"{PASSED_OVER}{error}.")
 
 
 def pen_lines(samples: Sequence[Sample]) -> list[TracedLine]:
@@ -137,7 +144,3 @@ def pen_lines(samples: Sequence[Sample]) -> list[TracedLine]:
         lines.append(TracedLine(sample, block))
         filled, left = filled + lines[-1].letters, left - lines[-1].letters
     return lines
-
-
-def _size(lines: Sequence[TracedLine]) -> tuple[int, int]:
-    return sum(line.letters for line in lines), sum(len(line.sample.text.split()) for line in lines)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from inkpad.errors import UnlabelledError
@@ -73,6 +74,12 @@ class Pile:
     @property
     def letters(self) -> int:
         return sum(block.letters for block in self.blocks)
+
+    @property
+    def summary(self) -> str:
+        """Short enough for a caption."""
+        first, *others = self.sources
+        return Path(first).name + f" and {len(others)} more" * bool(others)
 
     @property
     def on_paper(self) -> bool:

@@ -1,13 +1,13 @@
 """From files and folders to a pile for each writer."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from pathlib import Path
 from typing import Self
 
 from inkpad.errors import InkError, InkpadError, SeveralWritersError, StrangerError
-from inkpad.hand.box.finds import Find, Finder, Progress
+from inkpad.hand.box.finds import PASSED_OVER, Find, Finder, Progress
 from inkpad.hand.box.grouping import Portrayal, group_writers
 from inkpad.hand.box.piles import Block, Pile
 from inkpad.hand.box.shelf import Shelf
@@ -33,9 +33,9 @@ class Shoebox:
     """What has been read stays on disk until `close`, so that sorting the same paths again is quick."""
 
     piles: list[Pile]  # The largest first.
-    notes: list[str]  # What became of each picture.
-    shelf: Shelf
     portrayal: Callable[[Pile], Portrayal | None]
+    notes: list[str] = field(default_factory=list)  # What became of each picture.
+    shelf: Shelf | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -44,14 +44,21 @@ class Shoebox:
         if kind is None or (issubclass(kind, InkpadError) and kind is not SeveralWritersError):
             self.close()
 
+    @property
+    def passed_over(self) -> list[str]:
+        """Why each file or page that is in no pile is not."""
+        return [note.removeprefix(PASSED_OVER) for note in self.notes if note.startswith(PASSED_OVER)]
+
     def close(self) -> None:
         """Erase what was kept. The piles can no longer be used."""
-        self.shelf.clear()
+        if self.shelf:
+            self.shelf.clear()
 
     def save_sheet(self) -> Path:
         """A picture of the numbered piles, which lasts until `close`."""
+        assert self.shelf
         shown = enumerate(self.piles[:MOST_SHOWN], 1)
-        sheet = sheet_of((f"{number}. {Path(pile.sources[0]).name}", pile.picture()) for number, pile in shown)
+        sheet = sheet_of((f"{number}. {pile.summary}", pile.picture()) for number, pile in shown)
         return self.shelf.save("writers.png", sheet)
 
     def main_piles(self) -> list[Pile]:
@@ -88,16 +95,23 @@ def sort_writing(
     """
     if not paths:
         raise InkError("there is no ink to enrol")
-    given, learner = [Path(path) for path in paths], Learner(current_models())
-    finder = Finder(text, shelf := Shelf((store or Store()).home, given), learner.models)
+    given = [Path(path) for path in paths]
+    finder = Finder(text, shelf := Shelf((store or Store()).home, given), current_models())
     finds = finder.read(given, lambda share: progress(READING_SHARE * share))
+    box = sort_finds(finds, lambda share: progress(READING_SHARE + (1 - READING_SHARE) * share))
+    return replace(box, notes=finder.notes, shelf=shelf)
+
+
+def sort_finds(finds: Sequence[Find], progress: Progress = lambda share: None) -> Shoebox:
+    """The same for writing that is already in memory."""
+    learner = Learner(current_models())
     blocks = [block for find in finds for block in _blocks(find)]
     portrayals: dict[Block, Portrayal | None] = {}
 
     def portrayal(pile: Pile) -> Portrayal | None:
         if not portrayals:
             for done, (find, own) in enumerate(groupby(blocks, lambda block: block.find)):
-                progress(READING_SHARE + (1 - READING_SHARE) * done / len(finds))
+                progress(done / len(finds))
                 portrayals.update(_portrayed(find, list(own), learner))
         parts = [own for block in pile.blocks if (own := portrayals[block])]
         return Portrayal.join(parts) if parts else None
@@ -110,7 +124,7 @@ def sort_writing(
     piles = sorted(
         (Pile([blocks[number] for number in group], learner) for group in groups), key=lambda pile: -pile.letters
     )
-    return Shoebox(piles, finder.notes, shelf, portrayal)
+    return Shoebox(piles, portrayal)
 
 
 def _blocks(find: Find) -> list[Block]:

@@ -1,18 +1,24 @@
 """Looking over pictures of handwriting before a hand learns from them."""
 
 import contextlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from inkpad.errors import InkError, InkpadError
+from inkpad.hand.box.finds import Find
 from inkpad.ink.ink import Sample
 from inkpad.runtime.models import Models
+from inkpad.scan.blocks import in_blocks
 from inkpad.scan.framing import Region, cut_region
 from inkpad.scan.matching import match_words
 from inkpad.scan.page import ScannedLine, ScannedPage, read_page
+from inkpad.scan.parts import read_parts
 from inkpad.scan.pictures import Picture, open_pictures
-from inkpad.scan.samples import square_on, trace_page, transcript_words
+from inkpad.scan.reading import letter_scores, read_words
+from inkpad.scan.samples import square_on, trace_page, traced_line, transcript_words
+from inkpad.scan.sign_offs import find_sign_offs
+from inkpad.scan.traced import TracedLine
 from inkpad.scan.tracing import trace_line, trace_verbatim
 from inkpad.userfiles.documents import read_text
 
@@ -26,7 +32,8 @@ class ReviewedLine:
 
     line: ScannedLine
     sample: Sample | None
-    checked: bool  # Its text is a person's, not the network's guess. Only then is it learned from.
+    checked: bool  # Its text is a person's, not inkpad's own reading.
+    guess: TracedLine | None = None  # That reading, if the letters that it is sure of may be learned from.
 
     @property
     def text(self) -> str:
@@ -54,8 +61,20 @@ class Review:
         return self._history[-1]
 
     @property
-    def samples(self) -> list[Sample]:
-        return [row.sample for part in self.parts for row in part.rows if row.sample and row.checked]
+    def ready(self) -> bool:
+        return any(row.sample and (row.checked or row.guess) for part in self.parts for row in part.rows)
+
+    def finds(self) -> list[Find]:
+        """The lines that are to be learned from, picture by picture."""
+        found: dict[Picture, list[TracedLine]] = {}
+        for part in self.parts:
+            if part.page and (rows := [row for row in part.rows if row.sample and (row.checked or row.guess)]):
+                texts = {row.line: row.text for row in part.rows}
+                signed = dict(find_sign_offs(part.page, [texts.get(line, "") for line in part.page.lines]))
+                lines = [_traced(row, signed.get(part.page.lines.index(row.line))) for row in rows]
+                earlier = found.setdefault(part.picture, [])
+                earlier += in_blocks(lines, part.page, len(earlier))
+        return [Find.of(picture.name, lines) for picture, lines in found.items()]
 
     @property
     def can_undo(self) -> bool:
@@ -72,18 +91,18 @@ class Review:
         parts: list[Part] = []
         faults, room = [], MOST_PICTURES - len({part.picture for part in self.parts})
         for opened in open_pictures(path):
-            if len(parts) == room:
+            if len({part.picture for part in parts}) == room:
                 faults.append(f"only {MOST_PICTURES} pages can be looked over at once")
                 break
             progress((len(parts) + 0.3) / (len(parts) + 1))
             picture, prompts = square_on(replace(opened, name=opened.name.replace(str(path), path.name)))
             try:
-                page = read_page(picture, self.models)
+                pages = read_parts(picture, self.models)
             except InkError as error:
                 faults.append(str(error))
                 parts.append(Part(picture, True, None, ()))
             else:
-                parts.append(self._part(picture, True, page, prompts or transcript))
+                parts += [self._part(picture, True, page, prompts or transcript) for page in pages]
         self._history.append((*self.parts, *parts))
         return faults
 
@@ -98,7 +117,7 @@ class Review:
     def phrase(self, picture: Picture, region: Region) -> Sample:
         """A region's ink just as it is, under a guess at its text, for `Hand.keep_phrase`."""
         page = read_page(cut_region(picture, region), self.models)
-        return trace_verbatim(page, " ".join(page.guess.split()))
+        return trace_verbatim(page, " ".join(word.text for line in read_words(page, self.models) for word in line))
 
     def use_transcript(self, transcript: str) -> None:
         """Give its words to the lines that they are found on. A line that already says the same is left alone."""
@@ -117,7 +136,7 @@ class Review:
         """Say what a line reads."""
         page, old = self.parts[part].page, self.parts[part].rows[row]
         same = old.sample and old.text.split() == text.split()
-        if not (sample := old.sample if same else page and _trace(page, old.line, text)):
+        if not (sample := old.sample if same else page and _trace(page, old.line, text, self.models)):
             raise InkError("none of those words could be found on this line")
         self.change(part, row, ReviewedLine(old.line, sample, checked=True))
 
@@ -130,25 +149,42 @@ class Review:
     def _part(self, picture: Picture, whole: bool, page: ScannedPage, transcript: str) -> Part:
         with contextlib.suppress(InkError):
             return self._matched(Part(picture, whole, page, ()), transcript)
-        return Part(picture, whole, page, tuple(row for line in page.lines if (row := _guessed(page, line))))
+        return Part(picture, whole, page, tuple(_guessed(page, page.lines, self.models).values()))
 
     def _matched(self, part: Part, transcript: str) -> Part:
         if not part.page:
             raise InkError(f"no writing was found in {part.picture.name}")
         page, samples = trace_page(part.page, transcript, self.models)
         earlier, rows = {row.line: row for row in part.rows}, []
+        unmatched = [
+            line for line, sample in zip(page.lines, samples, strict=True) if not sample and line not in earlier
+        ]
+        earlier |= _guessed(page, unmatched, self.models)
         for line, sample in zip(page.lines, samples, strict=True):
             row = earlier.get(line)
             if sample and not (row and row.checked and row.text == sample.text):
                 row = ReviewedLine(line, sample, checked=True)
-            rows.append(row or _guessed(page, line))
-        return replace(part, page=page, rows=tuple(filter(None, rows)))
+            rows += [replace(row, guess=None)] if row else []
+        return replace(part, page=page, rows=tuple(rows))
 
 
-def _trace(page: ScannedPage, line: ScannedLine, text: str) -> Sample | None:
-    return trace_line(page, line, match_words([line.reading.scores], transcript_words(text), vouched=True)[0])
+def _trace(page: ScannedPage, line: ScannedLine, text: str, models: Models) -> Sample | None:
+    scores = letter_scores(page, models)[page.lines.index(line)]
+    return trace_line(page, line, match_words([scores], transcript_words(text), vouched=True)[0])
 
 
-def _guessed(page: ScannedPage, line: ScannedLine) -> ReviewedLine | None:
-    row = ReviewedLine(line, _trace(page, line, line.guess), checked=False)
-    return row if sum(map(str.isalnum, row.text)) >= LEAST_GUESSED_LETTERS else None
+def _guessed(page: ScannedPage, wanted: Sequence[ScannedLine], models: Models) -> dict[ScannedLine, ReviewedLine]:
+    """A line that reads as print is shown, in case it is not, but is not learned from unasked."""
+    rows = {}
+    for line, words in zip(page.lines, read_words(page, models) if wanted else (), strict=False):
+        written = [word for word in words if not word.printed]
+        if line in wanted and sum(map(str.isalnum, "".join(word.text for word in words))) >= LEAST_GUESSED_LETTERS:
+            guess = traced_line(page, line, written or words)
+            rows[line] = ReviewedLine(line, guess and guess.sample, False, guess if written else None)
+    return rows
+
+
+def _traced(row: ReviewedLine, sign_off: Sample | None) -> TracedLine:
+    assert row.sample
+    guess = row.guess if row.guess and not row.checked else TracedLine(row.sample)
+    return replace(guess, sample=row.sample, sign_off=sign_off)

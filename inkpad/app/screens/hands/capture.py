@@ -173,10 +173,14 @@ class ApproveScreen(Screen):
         self.approved()
 
 
+def stranger_question(app: App, hand: Hand, add: Action) -> Question:
+    text = f"This does not look like the writing in “{hand.name}”. Someone else's ink would spoil that hand."
+    return Question(app, "Is it the same person's?", text, ("Leave it out", None), ("It is: add it", add))
+
+
 def unless_stranger(app: App, hand: Hand, samples: list[Sample], add: Action) -> None:
     """Ask first if the ink looks like someone else's."""
-    text = f"This does not look like the writing in “{hand.name}”. Someone else's ink would spoil that hand."
-    question = Question(app, "Is it the same person's?", text, ("Leave it out", None), ("It is: add it", add))
+    question = stranger_question(app, hand, add)
     app.work(
         "Reading…", lambda: looks_like_someone_else(samples, hand), lambda odd: app.show(question) if odd else add()
     )

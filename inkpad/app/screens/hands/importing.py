@@ -6,17 +6,23 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from inkpad.app.screens.box.learning import learn
+from inkpad.app.screens.box.piles import PilesScreen
+from inkpad.app.screens.box.reading import ReadingScreen
 from inkpad.app.screens.dialogs import Ask, Question
 from inkpad.app.screens.file_browser import Browser
-from inkpad.app.screens.hands.capture import unless_stranger
+from inkpad.app.screens.hands.capture import stranger_question
 from inkpad.app.shell import App
 from inkpad.errors import InkpadError, UnlabelledError
 from inkpad.hand import store
-from inkpad.hand.hand import Enrolment, Hand
+from inkpad.hand.box.finds import Find, pen_lines
+from inkpad.hand.box.sorting import Shoebox, sort_finds
+from inkpad.hand.hand import Hand
 from inkpad.hand.notes import read_note
 from inkpad.ink import reading
 from inkpad.ink.ink import Sample
 from inkpad.runtime.models import current_models
+from inkpad.scan.traced import TracedLine
 from inkpad.storage import pictures
 from inkpad.userfiles.documents import read_text
 
@@ -28,7 +34,12 @@ def choose_hand_file(app: App) -> None:
 
 
 def choose_ink(app: App) -> None:
-    app.show(Browser(app, "Which picture or ink file?", app.open_file, (*pictures.SUFFIXES, *reading.SUFFIXES)))
+    suffixes = (*pictures.SUFFIXES, *reading.SUFFIXES)
+    app.show(Browser(app, "Which picture, ink file or folder?", app.open_file, suffixes, "Read them all"))
+
+
+def open_folder(app: App, folder: Path) -> None:
+    app.show(ReadingScreen(app, folder))
 
 
 def import_hand(app: App, path: Path) -> None:
@@ -47,7 +58,7 @@ def open_ink(app: App, path: Path) -> None:
         labelled = all(sample.text for sample in reading.read_samples(path))
         return read_note(path, None if labelled else text, current_models())
 
-    _read_with_text(app, path, read, partial(enrol, app))
+    _read_with_text(app, path, read, lambda samples: enrol(app, [Find.of(path.name, pen_lines(samples))]))
 
 
 def open_form(app: App, path: Path, otherwise: Callable[[], object]) -> None:
@@ -56,7 +67,7 @@ def open_form(app: App, path: Path, otherwise: Callable[[], object]) -> None:
 
     def done(samples: list[Sample]) -> None:
         if samples:
-            return enrol(app, samples)
+            return enrol(app, [Find.of(path.name, [TracedLine(sample) for sample in samples])])
         otherwise()
 
     _read_with_text(app, path, lambda text: read_forms(path, text, current_models()), done)
@@ -86,18 +97,30 @@ def _read_with_text(
     app.work("Reading the ink…", unasked, done)
 
 
-def enrol(app: App, samples: list[Sample], then: Callable[[], object] = lambda: None) -> None:
-    """Ask whose they are, add them, and call `then` if that worked."""
+def enrol(app: App, finds: list[Find], then: Callable[[], object] = lambda: None) -> None:
+    """Ask whose the writing is, add it, and call `then` if that worked."""
 
-    def done(enrolment: Enrolment) -> None:
-        app.use(enrolment.hand)
-        then()
-        aside = f" {len(enrolment.set_aside)} could not be read." if enrolment.set_aside else ""
-        known = f" {enrolment.already_there} had been added before." if enrolment.already_there else ""
-        app.say(f"Added {enrolment.added} of {len(samples)} lines to “{enrolment.hand.name}”.{aside}{known}")
+    def sorted_out(box: Shoebox) -> None:
+        if box.piles[1:]:
+            app.show(PilesScreen(app, box, then))
+        else:
+            _ask_whose(app, box, then)
 
+    app.work("Looking at the writing…", lambda: sort_finds(finds), sorted_out)
+
+
+def _ask_whose(app: App, box: Shoebox, then: Callable[[], object]) -> None:
     def add_to(name: str) -> None:
-        app.work("Learning…", lambda: Hand.enroll(name, *samples, store=app.store), done)
+        learn(app, name, box.piles[0], then)
+
+    def add_if_theirs() -> None:
+        add = partial(add_to, present)
+        question = stranger_question(app, app.hand, add)
+        app.work(
+            "Reading…",
+            partial(Hand.piles_for, present, box, store=app.store),
+            lambda own: add() if own else app.show(question),
+        )
 
     def add_new() -> None:
         question, name = "What shall we call this handwriting?", store.free_name(app.store, "My hand")
@@ -107,6 +130,6 @@ def enrol(app: App, samples: list[Sample], then: Callable[[], object] = lambda: 
         return add_new()
     answers = (
         ("A new hand", add_new),
-        (f"Add to “{present}”", lambda: unless_stranger(app, app.hand, samples, lambda: add_to(present))),
+        (f"Add to “{present}”", add_if_theirs),
     )
     app.show(Question(app, "Whose writing is it?", "Shall it begin a new hand, or join the one in use?", *answers))

@@ -84,8 +84,8 @@ class LineScreen(Screen):
         self.review.change(self.part, self.number, replace(self.row, sample=sample))
 
     def _go_on(self, used: bool) -> None:
-        if used != self.row.checked:
-            self.review.change(self.part, self.number, replace(self.row, checked=used))
+        if used != self.row.checked or self.row.guess:
+            self.review.change(self.part, self.number, replace(self.row, checked=used, guess=None))
         if self.number + 1 < len(self.review.parts[self.part].rows):
             self.app.swap(LineScreen(self.app, self.review, self.part, self.number + 1))
         else:

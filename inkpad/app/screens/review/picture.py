@@ -70,7 +70,7 @@ class ReviewScreen(Screen):
 
     def build(self, ui: Ui, area: Box) -> None:
         self.shown = min(self.shown, len(self.review.parts) - 1)
-        part, ready = self.review.parts[self.shown], len(self.review.samples)
+        part, ready = self.review.parts[self.shown], self.review.ready
         actions, side = area.cut_bottom(), area.cut_right(0.42 * area.width)
         ui.panel(area, ui.theme.paper)
         ui.picture(area.inset(8), part, lambda size: _picture(part, size))
@@ -110,7 +110,7 @@ class ReviewScreen(Screen):
         if not part.rows:
             return f"{where}No writing was found. If there is some, pick the part that it is in."
         if not any(row.checked for row in part.rows):
-            return f"{where}This is only a guess at the words. Give the text, or correct each line."
+            return f"{where}This is how I read it. I learn only the letters that I am sure of."
         return f"{where}Ticked lines will be learned. Choose a line to check or mend it."
 
     def _turn_to(self, index: int) -> None:
@@ -123,7 +123,7 @@ class ReviewScreen(Screen):
         self.app.show(LineScreen(self.app, self.review, self.shown, row))
 
     def _learn(self) -> None:
-        importing.enrol(self.app, self.review.samples, self._learned)
+        self.app.work("Looking it over…", self.review.finds, lambda own: importing.enrol(self.app, own, self._learned))
 
     def _learned(self) -> None:
         self.app.drop(self)

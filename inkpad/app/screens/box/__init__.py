@@ -1,0 +1,1 @@
+"""Sorting writing by writer, and learning a hand from each."""
