@@ -7,7 +7,7 @@ from typing import TypeVar
 import numpy as np
 
 from inkpad.scan.matching import FoundWord
-from inkpad.scan.page import ScannedPage
+from inkpad.scan.page import ScannedLine, ScannedPage
 from inkpad.scan.strips import FRAME, X_HEIGHT
 from inkpad.scan.traced import OTHER_INK, TracedLine
 
@@ -17,11 +17,12 @@ APART = 9.0  # Words on one row that are further apart may be in different messa
 NEXT_LINE, MOST_PITCH = 1.5, 9.0  # A line is under the last within so many of the page's pitches, and x-heights.
 
 
-def runs_of(words: Sequence[W]) -> list[list[W]]:
-    """A line's words, parted where they are far apart."""
+def runs_of(words: Sequence[W], line: ScannedLine) -> list[list[W]]:
+    """A line's words, parted where there is a long blank between them."""
     runs: list[list[W]] = []
     for word in words:
-        if not runs or (word.spans[0, 0] - runs[-1][-1].spans[-1, 1]) * FRAME > APART * X_HEIGHT:
+        blank = 1 - line.reading.inked[runs[-1][-1].spans[-1, 1] : word.spans[0, 0]] if runs else None
+        if blank is None or blank.sum() * FRAME > APART * X_HEIGHT:
             runs.append([])
         runs[-1].append(word)
     return runs

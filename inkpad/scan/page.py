@@ -24,7 +24,8 @@ from inkpad.scan.tracks import Reading, read_track, usual_x_height
 LEAST_SIDE, LEAST_X_HEIGHT = 16, 5.0  # The picture's pixels.
 WORKING_PEN = 4.5  # Pixels. A picture with a broader pen is shrunk, which costs no detail and hides its grain.
 BROADEST_PEN = 0.38  # x-heights. Blur looks like a broad pen, and either closes every loop.
-LIKE_WRITING = 0.5  # Sureness below which it may be a photo of anything, unless a transcript fits it.
+# With less sureness, or fewer sure letters, it may be a photo of anything, unless a transcript fits it.
+LIKE_WRITING, LEAST_SURE_LETTERS = 0.5, 2.5
 USUAL_X_HEIGHT_MM, X_HEIGHTS_MM = 2.8, (1.0, 12.0)  # A picture's stated scale is believed only within this range.
 
 
@@ -106,7 +107,8 @@ def page_of(best: Attempt, picture: Picture, light_ink: bool, models: Models) ->
     if not (lines := [ScannedLine(*own) for own in zip(readings, stretches, strict=True) if own[1]]):
         raise no_writing(picture.name)
     rgb = cv2.warpAffine(picture.rgb, levelled.matrix, levelled.mask.shape[::-1], borderMode=cv2.BORDER_REPLICATE)
-    like_writing, clutter = best.sureness > LIKE_WRITING, best.levelled.mask - levelled.mask
+    like_writing = best.sureness > LIKE_WRITING and max(piece.sure for piece in best.pieces) > LEAST_SURE_LETTERS
+    clutter = best.levelled.mask - levelled.mask
     return ScannedPage(picture, rgb, levelled, light_ink, like_writing, pixel_mm, lines, strays, clutter)
 
 

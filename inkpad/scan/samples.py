@@ -75,7 +75,7 @@ def traced_line(page: ScannedPage, line: ScannedLine, words: Sequence[FoundWord]
 def _lines(page: ScannedPage, words: Sequence[Sequence[FoundWord]]) -> list[TracedLine]:
     sign_offs, lines = dict(find_sign_offs(page, [" ".join(word.text for word in line) for line in words])), []
     for number, own in enumerate(words):
-        for run in runs_of(own):
+        for run in runs_of(own, page.lines[number]):
             if line := traced_line(page, page.lines[number], run):
                 lines.append(replace(line, sign_off=sign_offs.pop(number, None)))
     return lines

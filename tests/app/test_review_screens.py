@@ -8,7 +8,7 @@ from PIL import Image
 from fake_paper import NOTE, page_of, save
 from inkpad import Hand, Ink, Sample
 from inkpad.hand.gallery import own_glyphs
-from inkpad.scan import page
+from inkpad.scan import bearings, lines, parts
 from inkpad.workflows.review import recutting
 
 LINES = NOTE.splitlines()
@@ -20,12 +20,15 @@ def opened(driver, rgb=None):
     return driver.app.screen.review
 
 
-def test_a_guess_is_learned_only_once_a_person_has_checked_it(drive):
+def checked(review):
+    return [line.sample.text for find in review.finds() for line in find.lines() if not line.guesses]
+
+
+def test_a_line_that_was_read_can_be_mended_or_left_out(drive):
     driver = drive()
     looked_over = opened(driver)
     assert "you" in looked_over.parts[0].rows[0].text
-    assert "Learn from it" not in driver.keys
-    driver.tab_to("Line 2", "Mend the text")
+    driver.tab_to("Line 1", "Leave it out", "Mend the text")
     driver.app.screen.buffer.select_all()
     driver.type("and the kind\n")
     driver.tab_to("Next letter", "Reject", "Use it", "Learn from it")
@@ -43,9 +46,9 @@ def test_a_dropped_transcript_checks_every_line_and_can_be_undone(drive):
     assert "does not match" in driver.notice
     Path("words.txt").write_text(" ".join(LINES))
     driver.drop("words.txt")
-    assert [sample.text for sample in looked_over.samples] == LINES
+    assert checked(looked_over) == LINES
     driver.click("Undo")
-    assert looked_over.samples == []
+    assert checked(looked_over) == []
 
 
 def test_one_writer_is_picked_from_a_card_and_a_part_kept_as_written(drive):
@@ -63,7 +66,7 @@ def test_one_writer_is_picked_from_a_card_and_a_part_kept_as_written(drive):
     driver.click("Done")
     assert "[[Mum]]" in driver.notice
     driver.scan_to("Learn from this part")
-    assert [sample.text for sample in looked_over.samples] == ["Love, Mum"]
+    assert checked(looked_over) == ["Love, Mum"]
     driver.click("Learn from it", "Done")
     [phrase] = driver.app.hand.phrases
     assert Image.open(io.BytesIO(phrase.clipping.png)).getpixel((0, 0))[0] > 150
@@ -71,10 +74,10 @@ def test_one_writer_is_picked_from_a_card_and_a_part_kept_as_written(drive):
 
 
 def test_a_misjudged_word_is_read_again_in_the_app_as_by_command(drive, run, monkeypatch):
-    monkeypatch.setattr(page, "_best_attempt", lambda marks, picture, models: page._attempt(marks, models, 180))
-    monkeypatch.setattr(page, "LEGIBLE", 0)
+    monkeypatch.setattr(parts, "best_attempt", lambda marks, models: bearings.attempt(marks, models, 180))
+    monkeypatch.setattr(lines, "LEGIBLE", 0)
     Path("page.txt").write_text("birthday")
-    assert [sample.text for sample in opened(drive(), page_of("birthday")).samples] == ["birthday"]
+    assert checked(opened(drive(), page_of("birthday"))) == ["birthday"]
     assert "Traced 1 words" in run("enroll", "gran", "page.png", "--text", "birthday").output
 
 

@@ -50,3 +50,12 @@ def samples_in(path, text=None):
     """Of all its writers."""
     with sort_writing(path, text=text) as box:
         return [sample for pile in box.piles for sample in pile.samples()]
+
+
+def pasted(size, *parts):
+    """A card of this width and height, with each (picture, left, top) on it."""
+    card = np.full((*size[::-1], 3), parts[0][0][0, 0])
+    for rgb, left, top in parts:
+        place = card[top : top + len(rgb), left : left + rgb.shape[1]]
+        place[:] = np.minimum(place, rgb[: len(place), : place.shape[1]])
+    return card
