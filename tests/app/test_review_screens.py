@@ -67,7 +67,7 @@ def test_one_writer_is_picked_from_a_card_and_a_part_kept_as_written(drive):
     assert "[[Mum]]" in driver.notice
     driver.scan_to("Learn from this part")
     assert checked(looked_over) == ["Love, Mum"]
-    driver.click("Learn from it", "Done")
+    driver.click("Learn from it", "Done", "No")
     [phrase] = driver.app.hand.phrases
     assert Image.open(io.BytesIO(phrase.clipping.png)).getpixel((0, 0))[0] > 150
     assert driver.app.hand.write("[[Mum]]").sheets[0].lines[0].pasted

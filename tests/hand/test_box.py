@@ -183,7 +183,7 @@ def test_only_doubtful_words_that_would_add_a_letter_are_asked_about():
     [
         ("Hlary", [0, 1, 2, 3, 4, 5, 6, 7], []),
         ("Mary", [0, 1, 2, 2, 3, 4, 5, 6], []),
-        ("Illary", [0, 1, 2, 3, 5, 6, 7, 8], [3, 4]),
+        ("Illary", [0, 1, 2, 4, 5, 6, 7, 8], [2, 3]),
     ],
 )
 def test_an_answer_relabels_only_the_ink_that_it_surely_can(answer, labels, unread):

@@ -10,8 +10,9 @@ from inkpad.align.extraction import LETTER_CHANNEL
 from inkpad.ink.ink import Array, Sample
 
 LEAST_SHARED, LEAST_OF_SMALLER = 6, 0.25  # Runs of three letters that both must have: outright, and as a share.
-MANY = 40  # With so many, the picture's perspective can be worked out too.
-TOLERANCE, FEW_TOLERANCE = 0.3, 0.12  # Letter widths by which one may be out of place, among many and among few.
+MANY = 120  # With so many, the picture's perspective can be worked out too.
+TOLERANCE, FEW_TOLERANCE = 0.3, 0.15  # Letter widths by which one may be out of place, among many and among few.
+LENGTH_TOLERANCE = 0.12  # The share by which the length of its line may differ.
 LEAST_IN_PLACE = 0.6
 
 
@@ -19,6 +20,7 @@ LEAST_IN_PLACE = 0.6
 class Landmarks:
     codes: Array  # Of each run of three letters that the page has once.
     xy: Array  # (codes, 2) its middle, in letter widths
+    lengths: Array  # Of its line, in traced points, which are evenly spaced.
 
     @classmethod
     def of(cls, samples: Sequence[Sample]) -> "Landmarks":
@@ -30,11 +32,11 @@ class Landmarks:
             runs = sums[:-2] + sums[1:-1] + sums[2:]
             for start in np.flatnonzero(runs[:, 2]):
                 codes.append(zlib.crc32(text[start : start + 3].casefold().encode()))
-                places.append(runs[start, :2] / runs[start, 2])
+                places.append([*runs[start, :2] / runs[start, 2], runs[start, 2]])
             widths.append(float(np.ptp(ink.xy[:, 0])) / len(text))
         found, first, counts = np.unique(np.array(codes, np.uint32), return_index=True, return_counts=True)
-        xy = np.reshape(places, (-1, 2))[first] / np.median(widths)
-        return cls(found[counts == 1], xy[counts == 1].astype(np.float32))
+        once = np.reshape(places, (-1, 3))[first[counts == 1]].astype(np.float32)
+        return cls(found[counts == 1], once[:, :2] / np.float32(np.median(widths)), once[:, 2])
 
     def same_page(self, other: "Landmarks") -> bool:
         import cv2
@@ -47,4 +49,6 @@ class Landmarks:
             in_place = cv2.findHomography(here, there, cv2.RANSAC, TOLERANCE, maxIters=100)[1]
         else:
             in_place = cv2.estimateAffinePartial2D(here, there, ransacReprojThreshold=FEW_TOLERANCE, maxIters=100)[1]
-        return bool(in_place is not None and in_place.mean() > LEAST_IN_PLACE)
+        longer = np.log(self.lengths[own] / other.lengths[theirs])
+        alike = np.abs(longer - np.median(longer)) < LENGTH_TOLERANCE
+        return bool(in_place is not None and (in_place.ravel() * alike).mean() > LEAST_IN_PLACE)

@@ -63,14 +63,20 @@ class DoubtScreen(Screen):
     def build(self, ui: Ui, area: Box) -> None:
         doubt, area = self.doubts[self.number], area.middle(1000, TALLEST)
         readings = [(other, bind(self._answer, other)) for other in doubt.others]
-        ui.buttons(area.cut_bottom(), *readings, ("Skip", bind(self._answer, "")), ("Skip the rest", self._finish))
-        # Above the keyboard there is room for only two rows.
-        row = area.cut_bottom() if area.height > 2.5 * CONTROL else area.cut_right(area.width / 2)
-        done = row.cut_right(150)
+        if readings and area.height > 4 * CONTROL:  # Above the keyboard there is no room for them.
+            ui.buttons(area.cut_bottom(), *readings)
+        row = (
+            area.cut_bottom()
+            if area.height > 2.5 * CONTROL
+            else area.cut_right(area.width / 2).middle(area.width, CONTROL)
+        )
+        ui.label(area.cut_top(30, 4), self.title, SMALL, quiet=True)
         field(ui, row, self.buffer, "Word", self.type_in, size=LARGE)
-        ui.button(done, "That's it", self.enter, "primary", enabled=bool(self.buffer.text.strip()))
         ui.panel(area, ui.theme.paper)
         ui.picture(area.inset(4), doubt, lambda size: doubt.picture())
+
+    def tools(self) -> list[tuple[str, Action | None]]:
+        return [("Skip the rest", self._finish), ("Skip", bind(self._answer, "")), ("That's it", self.enter)]
 
     def enter(self) -> None:
         self._answer(self.buffer.text)
@@ -83,7 +89,10 @@ class DoubtScreen(Screen):
             self._finish()
 
     def _turn_to(self, number: int) -> None:
-        self.number, self.title = number, f"What is this word? ({number + 1} of {len(self.doubts)})"
+        self.number, self.title = (
+            number,
+            f"What is this word? It would add a letter. ({number + 1} of {len(self.doubts)})",
+        )
         self.typing = self.buffer = TextBuffer(self.doubts[number].text, longest=LONGEST_WORD)
         self.buffer.select_all()
 
