@@ -2,7 +2,7 @@
 
 import weakref
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from inkpad.scan.matching import FoundWord, match_words
 from inkpad.scan.page import ScannedPage
 from inkpad.scan.rereading import letter_steps
 from inkpad.scan.strips import PRINT, SPACE
+from inkpad.scan.typeset import printed_lines
 
 PRINTED = 0.5  # Of a word's inked frames.
 
@@ -37,8 +38,9 @@ def read_words(page: ScannedPage, models: Models, known: Iterable[str] = ()) -> 
     lines = _look(page, models)
     language = LanguageModel(likeliest_language(" ".join(plain_reading(line.labels) for line in lines)), known)
     read: list[list[ReadWord]] = []
-    for line in lines:
-        read.append(_placed(decode(line.labels, language), line, sum(map(len, read))))
+    for line, typeset in zip(lines, printed_lines(page), strict=True):
+        words = _placed(decode(line.labels, language), line, sum(map(len, read)))
+        read.append([replace(word, printed=True) for word in words] if typeset else words)
     return read
 
 

@@ -18,6 +18,7 @@ from inkpad.scan.traced import TracedLine
 from inkpad.storage.files import files_under
 from inkpad.storage.pictures import is_picture
 from inkpad.userfiles.documents import read_text
+from inkpad.userfiles.kinds import TEXT_SUFFIXES
 
 if TYPE_CHECKING:
     from inkpad.scan.pictures import Picture
@@ -90,24 +91,22 @@ class Finder:
         """Gives the number of pages done after each."""
         from inkpad.scan.pictures import open_pictures
 
-        beside = None
-        with contextlib.suppress(InkpadError):
-            if not self.text and path.with_suffix(".txt").is_file():
-                beside = read_text(path.with_suffix(".txt"))
+        beside, words = (None, None) if self.text else _text_beside(path)
         for done, picture in enumerate(open_pictures(path), 1):
-            # A text file of the same name may be notes on the picture, and not its words.
-            for text in (beside, None) if beside else (self.text,):
-                try:
-                    find = self._traced(picture, text)
-                except InkError as error:
-                    if text is not beside or not beside:
-                        self._pass_over(error)
-                else:
-                    source = f", with {path.with_suffix('.txt').name}" if beside and text else ""
-                    self._add(find, f"{'Traced' if text else 'Read'} {find.words} words in {find.name}{source}.")
-                    break
-            del picture
+            try:
+                self._read_page(picture, beside, words)
+            except InkError as error:
+                self._pass_over(error)
+            del picture  # Or two would be in memory at once.
             yield done
+
+    def _read_page(self, picture: "Picture", beside: Path | None, words: str | None) -> None:
+        if beside:
+            with contextlib.suppress(InkError):  # It may be notes on the picture, and not its words.
+                find = self._traced(picture, words)
+                return self._add(find, f"Traced {find.words} words in {find.name}, with {beside.name}.")
+        find = self._traced(picture, self.text)
+        self._add(find, f"{'Traced' if self.text else 'Read'} {find.words} words in {find.name}.")
 
     def _traced(self, picture: "Picture", text: str | None) -> Find:
         from inkpad.scan.samples import trace_picture
@@ -134,6 +133,14 @@ class Finder:
     def _pass_over(self, error: InkpadError) -> None:
         self._failures.append(type(error)(str(error)))  # Its traceback would keep the picture in memory.
         self.notes.append(f"{PASSED_OVER}{error}.")
+
+
+def _text_beside(path: Path) -> tuple[Path | None, str | None]:
+    """A text file of the same name, and what it says."""
+    for beside in filter(Path.is_file, map(path.with_suffix, TEXT_SUFFIXES)):
+        with contextlib.suppress(InkpadError):
+            return beside, read_text(beside)
+    return None, None
 
 
 def pen_lines(samples: Sequence[Sample]) -> list[TracedLine]:
