@@ -7,6 +7,7 @@ MARGIN, GAP, RADIUS = 24, 12, 12
 CONTROL = 56  # The height of a button.
 RAIL = 96  # The width of the strip beside every screen that a gaze works.
 SMALL, BODY, LARGE, HEADING = 17, 21, 26, 34
+ON_PAPER = "#4c505a"  # Captions on paper, which is light in every theme.
 
 
 @dataclass(frozen=True)

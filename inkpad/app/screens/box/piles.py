@@ -3,11 +3,10 @@
 from collections.abc import Callable
 
 from inkpad.app.kit.box import Box
-from inkpad.app.kit.theme import CONTROL, GAP, SMALL
+from inkpad.app.kit.theme import CONTROL, GAP, ON_PAPER, SMALL
 from inkpad.app.kit.ui import Pages, Ui, bind
 from inkpad.app.screens.box.learning import learn, show_pile
 from inkpad.app.screens.dialogs import Ask, confirm
-from inkpad.app.screens.hands.capture import ON_PAPER
 from inkpad.app.shell import App, Screen
 from inkpad.hand import store
 from inkpad.hand.box.piles import Pile

@@ -6,12 +6,11 @@ from pathlib import Path
 
 from inkpad.app.advice import explain
 from inkpad.app.kit.box import Box
-from inkpad.app.kit.theme import GAP, MARGIN, SMALL
+from inkpad.app.kit.theme import GAP, MARGIN, ON_PAPER, SMALL
 from inkpad.app.kit.ui import Action, Pages, Ui, bind
 from inkpad.app.screens.cards.card_view import BoxesScreen, show_box, show_card, tried
 from inkpad.app.screens.dialogs import Question, confirm
 from inkpad.app.screens.file_browser import save_somewhere
-from inkpad.app.screens.hands.capture import ON_PAPER
 from inkpad.app.screens.kept import KeptScreen
 from inkpad.app.screens.printing.choose_printer import print_document
 from inkpad.app.shell import App, Screen

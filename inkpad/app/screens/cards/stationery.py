@@ -5,12 +5,11 @@ from functools import partial
 from pathlib import Path
 
 from inkpad.app.kit.box import Box
-from inkpad.app.kit.theme import GAP, SMALL
+from inkpad.app.kit.theme import GAP, ON_PAPER, SMALL
 from inkpad.app.kit.ui import Action, Pages, Ui, bind
 from inkpad.app.screens.cards.card import CardScreen
 from inkpad.app.screens.cards.card_view import show_card
 from inkpad.app.screens.cards.merge import JobsScreen
-from inkpad.app.screens.hands.capture import ON_PAPER
 from inkpad.app.screens.write import editor
 from inkpad.app.shell import App, Screen
 from inkpad.errors import InkpadError

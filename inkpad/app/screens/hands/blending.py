@@ -1,10 +1,9 @@
 """Mixing the present hand with another."""
 
 from inkpad.app.kit.box import Box
-from inkpad.app.kit.theme import CONTROL, GAP, MARGIN, SMALL
+from inkpad.app.kit.theme import CONTROL, GAP, MARGIN, ON_PAPER, SMALL
 from inkpad.app.kit.ui import Ui
 from inkpad.app.screens.dialogs import Ask
-from inkpad.app.screens.hands.capture import ON_PAPER
 from inkpad.app.screens.hands.chooser import ChooseHand
 from inkpad.app.shell import App, Screen
 from inkpad.hand.blending import Blend, By

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from inkpad.app.kit import handwriting
 from inkpad.app.kit.box import Box
-from inkpad.app.kit.theme import BODY, CONTROL, GAP, HEADING, MARGIN, SMALL
+from inkpad.app.kit.theme import BODY, CONTROL, GAP, HEADING, MARGIN, ON_PAPER, SMALL
 from inkpad.app.kit.ui import Action, Ui
 from inkpad.app.kit.writing_box import WritingBox
 from inkpad.app.screens.dialogs import Ask, Question, confirm
@@ -23,7 +23,6 @@ from inkpad.workflows.capture.sitting import Capture
 
 BOX_HEIGHT = 280
 UNSEEN_LINE = "And here are words you never wrote."
-ON_PAPER = "#4c505a"
 
 
 class InkScreen(Screen):

@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 from inkpad.app.kit import handwriting
 from inkpad.app.kit.box import Box
-from inkpad.app.kit.theme import GAP, LARGE, SMALL
+from inkpad.app.kit.theme import GAP, LARGE, ON_PAPER, SMALL
 from inkpad.app.kit.ui import Pages, Ui, bind
-from inkpad.app.screens.hands.capture import ON_PAPER, InkScreen
+from inkpad.app.screens.hands.capture import InkScreen
 from inkpad.app.shell import App, Screen
 from inkpad.hand.gallery import OwnGlyph, own_glyphs
 from inkpad.hand.hand import Hand

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from inkpad.app.kit.box import Box
-from inkpad.app.kit.theme import BODY, MARGIN, SMALL
+from inkpad.app.kit.theme import BODY, MARGIN, ON_PAPER, SMALL
 from inkpad.app.kit.ui import Ui
 from inkpad.app.kit.writing_box import WritingBox
-from inkpad.app.screens.hands.capture import ON_PAPER, InkScreen, unless_stranger
+from inkpad.app.screens.hands.capture import InkScreen, unless_stranger
 from inkpad.app.screens.hands.importing import choose_ink
 from inkpad.app.shell import App
 from inkpad.hand.hand import Hand

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from inkpad.app.kit import handwriting
 from inkpad.app.kit.box import Box
-from inkpad.app.kit.theme import SMALL
+from inkpad.app.kit.theme import ON_PAPER, SMALL
 from inkpad.app.kit.ui import Pages, Ui, bind
 from inkpad.app.screens.dialogs import Ask, confirm
-from inkpad.app.screens.hands.capture import ON_PAPER, InkScreen, change_hand
+from inkpad.app.screens.hands.capture import InkScreen, change_hand
 from inkpad.app.shell import App, Screen
 from inkpad.hand.store import is_demo
 

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from inkpad.app.kit import handwriting
 from inkpad.app.kit.box import Box
-from inkpad.app.kit.theme import BODY, GAP, LARGE, MARGIN, SMALL
+from inkpad.app.kit.theme import BODY, GAP, LARGE, MARGIN, ON_PAPER, SMALL
 from inkpad.app.kit.ui import Action, Kind, Pages, Ui, bind
 from inkpad.app.kit.writing_box import WritingBox
 from inkpad.app.screens.dialogs import Ask
 from inkpad.app.screens.file_browser import Browser
-from inkpad.app.screens.hands.capture import ON_PAPER, InkScreen, change_hand
+from inkpad.app.screens.hands.capture import InkScreen, change_hand
 from inkpad.app.shell import App, Screen
 from inkpad.hand.hand import Hand
 from inkpad.hand.teaching import check_character, samples_of, teach
