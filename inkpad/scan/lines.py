@@ -18,6 +18,7 @@ from inkpad.scan.tracks import Track, read_track, refined, usual_x_height
 
 CHANCE_LETTERS = 1.0  # So many letters are seen in any mark.
 LEGIBLE, OF_THE_PAGE = 0.25, 0.4  # The sureness that a piece needs: outright, and as a share of its page's.
+LEAST_ALONE = 1.2  # Sure letters in a piece that stands by itself, on a page that has better.
 BESIDE, LEAST_BESIDE = 10.0, 0.4  # Within this of a line's end, so many sure letters are enough: "2", "&", "I".
 CROWDED = 1.5  # Row heights. Of two pieces nearer, one above the other, the less legible is the other's loops.
 LEAST_NEAR = 0.15  # Of a mark's ink must lie near writing, or it is clutter.
@@ -59,8 +60,9 @@ def legible(pieces: Sequence[Piece], row_height: float) -> list[Piece]:
     least = max(LEGIBLE, OF_THE_PAGE * sureness(pieces))
     kept: list[Piece] = []
     for piece in sorted(pieces, key=lambda piece: (piece.sureness < least, -piece.sure)):
+        alone = piece.sureness >= least and (piece.sure > LEAST_ALONE or not kept)
         others = [other.track for other in kept]
-        if piece.sureness >= least or (piece.sure > LEAST_BESIDE and any(_beside(piece.track, o) for o in others)):
+        if alone or (piece.sure > LEAST_BESIDE and any(_beside(piece.track, o) for o in others)):
             crowded = np.zeros(len(piece.track.x), bool)
             for other in others:
                 below = np.interp(piece.track.x, other.x, other.y, np.inf, np.inf) - piece.track.y

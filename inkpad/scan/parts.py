@@ -1,7 +1,7 @@
 """Reads all of a picture, though its parts be written different ways up or at different sizes, as on a postcard."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import cv2
@@ -25,7 +25,9 @@ CLAIM = (2.0, 3.0)  # Across and down from a further part's lines, where the mai
 CLUSTER_GAP = 3.0  # Marks that are nearer to each other are read together.
 LEAST_STROKE, LEAST_MARKS = 50.0, 5  # The length of line, and the separate marks, in something worth reading.
 MOST_CLUSTERS = 5
-LEAST_SURENESS, LEAST_SURE_LETTERS = 0.55, 5.0  # Of a further part.
+# A further part must read this well: as a share of the main one's sureness, within these bounds; and in letters.
+OF_THE_MAIN, SURENESS_BOUNDS, LEAST_SURE_LETTERS = 0.8, (0.42, 0.55), 5.0
+ALIKE_MARGIN = 4.0  # Times as many sure letters as it displaces, if it is only more of the same page.
 SAME_TURN, SAME_SIZE = 8.0, 1.5  # Degrees, and a ratio, within which a part is only more of the same page.
 
 
@@ -34,14 +36,13 @@ def read_parts(picture: Picture, models: Models) -> list[ScannedPage]:
     marks = marks_of(picture)
     main, others = best_attempt(marks, models), []
     for cluster in _unexplained(main, marks) if main.pieces else ():
-        other = best_attempt(cluster, models, LEAST_SURENESS)
-        if other.sureness < LEAST_SURENESS or sum(piece.sure for piece in other.pieces) < LEAST_SURE_LETTERS:
+        least = float(np.clip(OF_THE_MAIN * main.sureness, *SURENESS_BOUNDS))
+        other = best_attempt(cluster, models, least)
+        if other.sureness < least or (gained := _sure(other.pieces)) < LEAST_SURE_LETTERS:
             continue
         claimed = near_lines(other.tracks, marks.mask.shape, other.levelled.to(marks), CLAIM)
         rivals = [piece for piece in main.pieces if _within(piece, claimed, main.levelled.to(marks))]
-        if sum(piece.sure for piece in rivals) < sum(piece.sure for piece in other.pieces) * (
-            1 - _alike(main, other) / 2
-        ):
+        if gained > _sure(rivals) * (ALIKE_MARGIN if _alike(main, other) else 1):
             main = replace(main, pieces=[piece for piece in main.pieces if piece not in rivals])
             others.append(other)
     pages = []
@@ -51,6 +52,10 @@ def read_parts(picture: Picture, models: Models) -> list[ScannedPage]:
             check_legible(part, picture)
             pages.append(page_of(part, picture, marks.light_ink, models))
     return pages or [page_of(check_legible(main, picture), picture, marks.light_ink, models)]
+
+
+def _sure(pieces: Sequence[Piece]) -> float:
+    return sum(piece.sure for piece in pieces)
 
 
 def _unexplained(main: Attempt, marks: Marks) -> Iterator[Marks]:

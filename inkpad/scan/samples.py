@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -73,12 +74,12 @@ def traced_line(page: ScannedPage, line: ScannedLine, words: Sequence[FoundWord]
 
 
 def _lines(page: ScannedPage, words: Sequence[Sequence[FoundWord]]) -> list[TracedLine]:
-    sign_offs, lines = dict(find_sign_offs(page, [" ".join(word.text for word in line) for line in words])), []
-    for number, own in enumerate(words):
-        for run in runs_of(own, page.lines[number]):
-            if line := traced_line(page, page.lines[number], run):
-                lines.append(replace(line, sign_off=sign_offs.pop(number, None)))
-    return lines
+    sign_offs = dict(find_sign_offs(page, [" ".join(word.text for word in line) for line in words]))
+    runs = [(number, run) for number, own in enumerate(words) for run in runs_of(own, page.lines[number])]
+    with ThreadPoolExecutor(2) as pool:  # One line's picture is cut out while another's route is worked out.
+        traced = list(pool.map(lambda own: traced_line(page, page.lines[own[0]], own[1]), runs))
+    each = zip(runs, traced, strict=True)
+    return [replace(line, sign_off=sign_offs.pop(number, None)) for (number, _), line in each if line]
 
 
 def square_on(picture: Picture) -> tuple[Picture, str | None]:
