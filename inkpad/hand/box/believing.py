@@ -15,8 +15,8 @@ from inkpad.ink.ink import Array, Sample
 from inkpad.scan.traced import TracedLine
 
 # The log odds that a letter is right: a constant, then the weight of each column of `evidence`.
-WEIGHTS = (0.0, 0.5, 1.0, -2.0, 1.0, 1.5, -1.5, 0.0)
-SURE, SURE_OF_RARE = 0.95, 0.85  # A letter's probability; and that of one which the pages would otherwise lack.
+WEIGHTS = (1.7, 0.52, 0.29, -1.1, 0.2, 3.0, -2.1, -0.25)
+SURE, SURE_OF_RARE = 0.95, 0.8  # A letter's probability; and that of one which the pages would otherwise lack.
 RARE = 2  # So many of each character are wanted.
 SURE_WORD = 0.8  # The sureness of the words that the others are compared with.
 LEAST_KNOWN_LENGTH = 4  # A shorter word is read again by chance.
@@ -98,14 +98,14 @@ def _changed(word: str, others: Sequence[str]) -> Iterator[float]:
 
 
 def _votes(characters: Array, looks: Array, word_of: Array, sure: Array) -> tuple[Array, Array]:
-    """How like each letter is to the sure ones of its character in other words, and to those of any other."""
+    """How much more each letter looks like the sure ones of its character, in other words, than like any others; and
+    how much less, where there are any of its character."""
     looks = looks - looks.mean(0)
     looks /= np.linalg.norm(looks, axis=1, keepdims=True) + 1e-6
-    backing, against = np.zeros(len(looks)), np.zeros(len(looks))
-    for character in np.unique(characters) if sure.any() else ():
-        own = np.flatnonzero(characters == character)
-        likeness = np.maximum(looks[own] @ looks[sure].T, 0) * (word_of[own, None] != word_of[sure])
-        same = characters[sure] == character
-        against[own] = likeness[:, ~same].max(1, initial=0)
-        backing[own] = np.maximum(likeness[:, same].max(1, initial=0) - against[own], 0)
-    return backing, against
+    margin = np.zeros(len(looks))
+    for character in np.unique(characters[sure]):
+        own, same = np.flatnonzero(characters == character), characters[sure] == character
+        likeness = np.where(word_of[own, None] != word_of[sure], looks[own] @ looks[sure].T, -np.inf)
+        alike = likeness[:, same].max(1)
+        margin[own] = np.where(np.isfinite(alike), alike - likeness[:, ~same].max(1, initial=0), 0)
+    return np.maximum(margin, 0), np.maximum(-margin, 0)
