@@ -40,6 +40,8 @@ from inkpad.workflows.cards.making import make_card
 from inkpad.workflows.cards.scribe import Scribe
 from inkpad.workflows.datasets import write_dataset
 from inkpad.workflows.diagnostics import check_machine
+from inkpad.workflows.filling.filling import fill_form
+from inkpad.workflows.filling.forms import read_form
 from inkpad.workflows.fonts import save_font
 from inkpad.workflows.keeping.bin import Bin
 from inkpad.workflows.keeping.rescuing import rescue
@@ -89,6 +91,7 @@ __all__ = [
     "email_draft",
     "emphasise",
     "export_job",
+    "fill_form",
     "identify",
     "list_job",
     "load_template",
@@ -96,6 +99,7 @@ __all__ = [
     "make_card",
     "missing_letters",
     "read",
+    "read_form",
     "read_text",
     "record",
     "redraw_job",

@@ -60,6 +60,10 @@ class NoSuchTemplateError(SettingError):
     """No template has that name."""
 
 
+class NoSuchFieldError(SettingError):
+    """A name that is not that of one field of a form."""
+
+
 class NameTakenError(FileError):
     """Saving would replace a file. Pass `overwrite=True` to allow that."""
 

@@ -8,6 +8,7 @@ NEXT_STEPS: dict[type[Exception], str] = {
     errors.FrozenHandError: "`inkpad hands unfreeze` allows changes again",
     errors.DamagedHandError: "`inkpad rescue NAME` saves what is sound in it",
     errors.NoSuchTemplateError: "`inkpad templates` lists them",
+    errors.NoSuchFieldError: "`inkpad fill FORM --list` lists them",
     errors.NameTakenError: "choose another name, or replace it with --force",
     errors.EncodingError: "save it as UTF-8",
     errors.UnwritableError: "change the text, or see `inkpad teach`",

@@ -1,0 +1,64 @@
+"""Makes a PDF of a photographed or scanned form: flat, level, evenly lit and of a paper's size."""
+
+import io
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from inkpad.ink.ink import Array
+from inkpad.page.paper_policy import usual_paper
+from inkpad.page.settings import UNITS_MM, paper_size
+from inkpad.scan.framing import flatten
+from inkpad.scan.pictures import Picture, open_pictures
+from inkpad.storage.files import PathLike
+
+TRUE_SIDE_MM = (100, 440)  # A scan's own scale is believed if it makes the longer side this long.
+SAME_SHAPE = 0.12  # By which a photographed sheet's proportions may differ from the usual paper's.
+LONGEST_SIDE, JPEG_QUALITY = 2900, 88  # A4 at 250 dpi.
+LIGHT_SIDE, LIGHT_REACH = 120, 21  # The light is judged in a picture this small, over this many of its pixels.
+MOST_GAIN, PAPER_WHITE = 2.5, 240  # What is this light, once evenly lit, becomes white.
+SLANTS = np.arange(-6, 6.01, 0.05)  # Degrees.
+
+
+def pdf_of_pictures(path: PathLike) -> bytes:
+    """It holds only their pixels."""
+    (first, *others), stream = [_sheet(picture) for picture in open_pictures(path)], io.BytesIO()
+    first.save(stream, "PDF", save_all=True, append_images=others, dpi=first.info["dpi"], quality=JPEG_QUALITY)
+    return stream.getvalue()
+
+
+def _sheet(picture: Picture) -> Image.Image:
+    flat = flatten(picture)
+    pixels, paper = np.array(flat.rgb.shape[1::-1]), np.array(paper_size(usual_paper()))
+    paper, cut_out = paper[::-1] if pixels[0] > pixels[1] else paper, flat.rgb.shape != picture.rgb.shape
+    size = pixels * (picture.pixel_mm or 0)
+    if cut_out or not TRUE_SIDE_MM[0] < size.max() < TRUE_SIDE_MM[1]:
+        size = pixels * (paper / pixels).min()
+        size = paper if cut_out and (size / paper).min() > 1 - SAME_SHAPE else size
+    per_mm = min(LONGEST_SIDE, pixels.max()) / size.max()
+    rgb = cv2.resize(flat.rgb, np.maximum(np.rint(size * per_mm), 1).astype(int).tolist(), interpolation=cv2.INTER_AREA)
+    image = Image.fromarray(_levelled(_evenly_lit(rgb)))
+    image.info["dpi"] = (per_mm * UNITS_MM["in"],) * 2
+    return image
+
+
+def _evenly_lit(rgb: Array) -> Array:
+    small = cv2.resize(rgb, (LIGHT_SIDE, LIGHT_SIDE), interpolation=cv2.INTER_AREA)
+    light = cv2.blur(cv2.morphologyEx(small, cv2.MORPH_CLOSE, np.ones((LIGHT_REACH,) * 2, np.uint8)), (5, 5))
+    light = np.maximum(light, round(255 / MOST_GAIN))
+    return cv2.divide(rgb, cv2.resize(light, rgb.shape[1::-1]), scale=255 * 255 / PAPER_WHITE)
+
+
+def _levelled(rgb: Array) -> Array:
+    """Turned to where its print lies in the sharpest rows."""
+    y, x = np.nonzero(rgb[::2, ::2, 1] < 160)
+    if not len(x):
+        return rgb
+    step = len(x) // 50_000 + 1
+    rows = (np.rint(y[::step] - x[::step] * np.tan(np.radians(slant))).astype(int) for slant in SLANTS)
+    sharpness = np.array([np.square(np.bincount(own - own.min())).sum() for own in rows])
+    if abs(slant := SLANTS[sharpness == sharpness.max()].mean()) < 0.04:
+        return rgb
+    turn = cv2.getRotationMatrix2D((rgb.shape[1] / 2, rgb.shape[0] / 2), float(slant), 1)
+    return cv2.warpAffine(rgb, turn, rgb.shape[1::-1], flags=cv2.INTER_CUBIC, borderValue=(255, 255, 255))
