@@ -189,6 +189,10 @@ class App:
         self.screens.pop().closed()
         self.show(screen)
 
+    def start_over(self) -> None:
+        """The screen has moved to another step, so focus and scanning begin again as on a new one."""
+        self._changed_screen()
+
     def say(self, text: str) -> None:
         self.notice, self._stale = Notice(text, bad=False), True
 

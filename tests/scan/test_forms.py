@@ -99,6 +99,7 @@ def test_the_app_takes_a_form_and_a_picture_of_a_character(drive, tmp_path):
     cv2.imwrite("sign.png", cv2.circle(np.full((99, 99), 255, np.uint8), (50, 50), 30, 0, 3))
     driver = drive()
     driver.drop(tmp_path / "form.png")
+    driver.click("Learn the handwriting")
     driver.key("return")
     driver.app.show(TeachScreen(driver.app, "☀"))
     driver.drop(tmp_path / "sign.png")

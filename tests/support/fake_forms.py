@@ -122,7 +122,16 @@ def office(path="office.fodt", controls=False):
         f' xmlns:{short}="urn:oasis:names:tc:opendocument:xmlns:{long or short}:1.0"'
         for short, _, long in (
             own.partition("=")
-            for own in ["office", "style", "text", "table", "form", "draw=drawing", "fo=xsl-fo-compatible", "svg=svg-compatible"]
+            for own in [
+                "office",
+                "style",
+                "text",
+                "table",
+                "form",
+                "draw=drawing",
+                "fo=xsl-fo-compatible",
+                "svg=svg-compatible",
+            ]
         )
     )
 

@@ -8,6 +8,7 @@ from inkpad.app.kit.ui import Action, Ui
 from inkpad.app.screens import ease
 from inkpad.app.screens.cards.stationery import StationeryScreen
 from inkpad.app.screens.dialogs import quit_app
+from inkpad.app.screens.filling.starting import choose_form
 from inkpad.app.screens.hands import capture
 from inkpad.app.screens.hands.care import HandScreen
 from inkpad.app.screens.hands.catalogue import HandsScreen
@@ -43,6 +44,7 @@ class HomeScreen(Screen):
         writing: list[tuple[str, str, str, Action]] = [
             ("card", "Write a card", "Type it, and print it", lambda: app.show(StationeryScreen(app))),
             ("page", "Write a letter", "A page, or many", lambda: editor.new_letter(app)),
+            ("tick", "Fill in a form", "Any PDF or photo", lambda: choose_form(app)),
             ("folder", "My writing", "Kept as you type", lambda: app.show(MyWritingScreen(app))),
         ]
         if own:

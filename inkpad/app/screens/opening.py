@@ -1,11 +1,16 @@
 """What becomes of a file that is chosen, or dropped on the window. It is known by its content, and last by its name."""
 
+from functools import partial
 from pathlib import Path
 
 from inkpad.app.screens.cards.card import CardScreen, open_card
 from inkpad.app.screens.cards.merge import open_job
 from inkpad.app.screens.cards.stationery import StationeryScreen
+from inkpad.app.screens.filling import starting
 from inkpad.app.screens.hands import importing
+from inkpad.app.screens.hands.capture import InkScreen
+from inkpad.app.screens.hands.care import HandScreen
+from inkpad.app.screens.hands.catalogue import HandsScreen
 from inkpad.app.screens.write import editor
 from inkpad.app.shell import App
 from inkpad.errors import FileError
@@ -15,7 +20,14 @@ from inkpad.storage import pictures
 from inkpad.userfiles import documents, kinds, tables
 from inkpad.workflows.keeping.kinds import kind_of
 
-OWN_KINDS = {"hand": importing.import_hand, "draft": editor.open_draft, "card": open_card, "job": open_job}
+OWN_KINDS = {
+    "hand": importing.import_hand,
+    "draft": editor.open_draft,
+    "card": open_card,
+    "job": open_job,
+    "form": starting.open_kept,
+}
+ABOUT_HANDS = (HandScreen, HandsScreen, InkScreen)  # A picture that is opened from these is handwriting to learn.
 
 
 def open_file(app: App, path: Path) -> None:
@@ -33,7 +45,9 @@ def open_file(app: App, path: Path) -> None:
     elif pictures.is_picture(path):
         from inkpad.app.screens.review import picture
 
-        importing.open_form(app, path, lambda: picture.open_picture(app, path))
+        learn = partial(importing.open_form, app, path, lambda: picture.open_picture(app, path))
+        about_hands = any(isinstance(screen, ABOUT_HANDS) for screen in app.screens)
+        learn() if about_hands else starting.fill_or_learn(app, path, learn)
     elif path.suffix.lower() == ".toml":
         app.show(CardScreen(app, load_template(path)))
     elif path.suffix.lower() in reading.SUFFIXES:

@@ -19,7 +19,11 @@ MOST_OPTIONS = 12
 @click.command(context_settings={"show_default": True})
 @click.argument("form", type=Path)
 @click.option(
-    "--field", "fields", multiple=True, metavar="NAME=TEXT", help=r"By name or label. \n is a new line; yes ticks a box."
+    "--field",
+    "fields",
+    multiple=True,
+    metavar="NAME=TEXT",
+    help=r"By name or label. \n is a new line; yes ticks a box.",
 )
 @click.option("--list", "--list-fields", "listing", is_flag=True, help="List the fields, and write nothing.")
 @click.option("-o", "--output", type=Path, help="The PDF to make.")
@@ -48,9 +52,8 @@ def fill(
     answers = [(wanted, options.with_new_lines(text)) for wanted, _, text in (own.partition("=") for own in fields)]
     made = fill_form(hand := Hand.load(name), form, answers, **options.given(settings))
     made.save(output, overwrite=force)
-    click.echo(
-        f"Wrote {output}: {count(len(answers), 'field')} on {count(made.pages, 'page')} in {hand.name}, seed {made.seed}."
-    )
+    amount = f"{count(made.pages, 'page')} with {count(len(answers), 'answer')}"
+    click.echo(f"Wrote {output}: {amount} in {hand.name}, seed {made.seed}.")
     tell_missing(hand, " ".join(text for _, text in answers))
 
 

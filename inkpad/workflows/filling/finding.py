@@ -49,6 +49,15 @@ class Marks:
         left, top, right, bottom = (max(0, round(side * PER_MM)) for side in sides)
         return self.print[top:bottom, left:right]
 
+    def clear_of_print(self, x: float, y: float) -> tuple[float, float]:
+        """A point near this one from which to write: on a line that is close, and after any words there."""
+        strip = self.within(Spot(self.page, x, top := max(0, y - CLEAR_MM), x + 2 * LEAST_LINE_MM, y + CLEAR_MM))
+        if lines := _runs(strip.mean(1) > 0.9) if strip.size else []:
+            y = top + lines[-1][0]
+        ahead = self.within(Spot(self.page, x, y - CLEAR_MM, x + 2 * LEAST_ROOM_MM, y - 1)).any(0)
+        start = next((start for start, stop in _runs(~ahead) if stop - start > LEAST_LINE_MM), 0)
+        return max(0, min(x + start + bool(start), self.whole.right - LEAST_LINE_MM)), max(y, ROOM_MM)
+
     def line_at(self, x: float, y: float) -> Spot:
         """Room to write from a point, as far as the next print or the margin."""
         ahead = self.within(Spot(self.page, x + LEAST_LINE_MM, y - CLEAR_MM, self.whole.right, y - 1)).any(0)
@@ -116,7 +125,9 @@ def _box(spot: Spot) -> Blank:
 def _small_boxes(cells: Sequence[Spot], marks: Marks) -> Iterator[Blank]:
     rows: list[list[Spot]] = []
     for cell in sorted(cells, key=lambda own: own.left):
-        carried = (row for row in rows if row[-1].down(cell) > 0.7 * cell.height and abs(row[-1].width - cell.width) < 1)
+        carried = (
+            row for row in rows if row[-1].down(cell) > 0.7 * cell.height and abs(row[-1].width - cell.width) < 1
+        )
         row = next((own for own in carried if cell.left - own[-1].right < COMB_GAP_MM), None)
         if row and cell.width >= COMB_MM[0]:
             row.append(cell)

@@ -7,14 +7,14 @@ import numpy as np
 from PIL import Image
 
 from inkpad.ink.ink import Array
-from inkpad.page.paper_policy import usual_paper
+from inkpad.page.paper_policy import PLAIN_PAPERS, usual_paper
 from inkpad.page.settings import UNITS_MM, paper_size
 from inkpad.scan.framing import flatten
 from inkpad.scan.pictures import Picture, open_pictures
 from inkpad.storage.files import PathLike
 
 TRUE_SIDE_MM = (100, 440)  # A scan's own scale is believed if it makes the longer side this long.
-SAME_SHAPE = 0.12  # By which a photographed sheet's proportions may differ from the usual paper's.
+SAME_SHAPE = 0.08  # By which perspective may change a sheet's proportions.
 LONGEST_SIDE, JPEG_QUALITY = 2900, 88  # A4 at 250 dpi.
 LIGHT_SIDE, LIGHT_REACH = 120, 21  # The light is judged in a picture this small, over this many of its pixels.
 MOST_GAIN, PAPER_WHITE = 2.5, 240  # What is this light, once evenly lit, becomes white.
@@ -30,12 +30,14 @@ def pdf_of_pictures(path: PathLike) -> bytes:
 
 def _sheet(picture: Picture) -> Image.Image:
     flat = flatten(picture)
-    pixels, paper = np.array(flat.rgb.shape[1::-1]), np.array(paper_size(usual_paper()))
-    paper, cut_out = paper[::-1] if pixels[0] > pixels[1] else paper, flat.rgb.shape != picture.rgb.shape
+    pixels, cut_out = np.array(flat.rgb.shape[1::-1]), flat.rgb.shape != picture.rgb.shape
+    papers = [
+        np.array(paper_size(name))[:: -1 if pixels[0] > pixels[1] else 1] for name in (usual_paper(), *PLAIN_PAPERS)
+    ]
     size = pixels * (picture.pixel_mm or 0)
     if cut_out or not TRUE_SIDE_MM[0] < size.max() < TRUE_SIDE_MM[1]:
-        size = pixels * (paper / pixels).min()
-        size = paper if cut_out and (size / paper).min() > 1 - SAME_SHAPE else size
+        alike = (own for own in papers if cut_out and abs(np.diff(np.log(own / pixels))[0]) < SAME_SHAPE)
+        size = next(alike, pixels * (papers[0] / pixels).min())
     per_mm = min(LONGEST_SIDE, pixels.max()) / size.max()
     rgb = cv2.resize(flat.rgb, np.maximum(np.rint(size * per_mm), 1).astype(int).tolist(), interpolation=cv2.INTER_AREA)
     image = Image.fromarray(_levelled(_evenly_lit(rgb)))

@@ -8,8 +8,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
-
 from inkpad.errors import TextError, UnwritableError
 from inkpad.hand.hand import SEED_RANGE
 from inkpad.ink.ink import Ink
@@ -29,9 +27,10 @@ LARGEST_MM, SMALLEST_MM = 2.8, 0.6  # x-heights. Only a box too low for more is 
 SHRINK, SQUEEZE = 0.94, 0.9  # Each step down in size; and how far under the least size one line may go to fit.
 LINE_HEIGHT, PITCH, ASCENT = 2.9, 3.0, 1.9  # In x-heights: of a line in a box, between two, and above its baseline.
 ONE_LINE_SHARE = 0.75  # Of its size, down to which an answer in a one-line field stays on one line.
-EDGE_MM, INDENT_MM, LIFT_MM = 0.3, 1.2, 0.45  # Kept inside a box, before the first word, and above a printed line.
+EDGE_MM, INDENT_MM, LIFT_MM = 0.3, 1.2, 0.7  # Kept inside a box, before the first word, and above a printed line.
 TALL_ON_LINE = 1.25  # Times the room above a line, that writing on it may reach.
-TICK, TICK_SHARE = "✓", 0.98
+TICK, TICK_SHARE = "✓", 1.3  # Of its box: people overshoot, and it must be seen at a glance.
+TICK_PEN_MM = 0.45
 _PIECE = re.compile(r"(?:\[\[.*?\]\]|\S)+")  # A word, or a phrase or marked words, which stay together.
 _SEPARATORS = re.compile(r"[\s/.\-:()]")
 
@@ -91,14 +90,20 @@ class Clerk:
         """About, in x-heights."""
         phrases = self.hand.placeable_phrases
         tokens = tokenise(piece, phrases)
-        return float(sum(phrases[own.phrase].width if own.phrase else self._writer.widths(own.text).sum() for own in tokens))
+        return float(
+            sum(phrases[own.phrase].width if own.phrase else self._writer.widths(own.text).sum() for own in tokens)
+        )
 
     def _tick(self, spot: Spot, seed: int) -> Block:
         drawn = extent(self._line(TICK, self._size, seed))
         size = self._size * TICK_SHARE * min(spot.width / drawn.width, spot.height / drawn.height)
         block = self._line(TICK, round(min(max(size, SMALLEST_MM), 2 * LARGEST_MM), 2), seed)
-        block = replace(block, page=replace(block.page, pen_mm=self.hand.page(**self._ink).pen_width_mm))
-        return _moved(block, *np.subtract(spot.middle, extent(block).middle).tolist())
+        block = replace(
+            block, page=replace(block.page, pen_mm=max(TICK_PEN_MM, self.hand.page(**self._ink).pen_width_mm))
+        )
+        ink = extent(block)
+        x = max(spot.middle[0] - ink.middle[0], spot.left + spot.width / 10 - ink.left)
+        return _moved(block, x, min(spot.middle[1] - ink.middle[1], spot.bottom - spot.height / 8 - ink.bottom))
 
     def _comb(self, blank: Blank, spot: Spot, text: str, seed: int) -> Block:
         characters = unicodedata.normalize("NFC", " ".join(visible(text).split()))

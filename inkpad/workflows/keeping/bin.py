@@ -13,6 +13,7 @@ from inkpad.storage import files
 from inkpad.storage.wastebin import ORIGINALS, Binned
 from inkpad.workflows.cards import typed_cards
 from inkpad.workflows.editor import drafts
+from inkpad.workflows.filling import kept
 from inkpad.workflows.keeping.kinds import KINDS, kind_by_name
 
 
@@ -82,5 +83,5 @@ def _described(binned: Binned) -> tuple[str, str]:
     kind = kind_by_name(binned.path)
     if binned.kind == ORIGINALS:
         return f"damaged {kind}", binned.path.stem
-    title = {"draft": drafts.title, "card": typed_cards.title}.get(kind)
+    title = {"draft": drafts.title, "card": typed_cards.title, "form": kept.title}.get(kind)
     return kind, drafts.title_or_fault(title, binned.path) if title else binned.path.stem

@@ -7,6 +7,7 @@ from inkpad.hand import record, store
 from inkpad.storage.archives import Format
 from inkpad.workflows.cards import typed_cards
 from inkpad.workflows.editor import drafts
+from inkpad.workflows.filling import kept
 from inkpad.workflows.merge import jobs
 
 HEAD_WITHIN = 64  # Bytes. A file starts by naming its head, or an early draft or job its format.
@@ -22,6 +23,7 @@ KINDS = {
     "hand": Kind("hands", store.SUFFIX, record.FORMAT),
     "draft": Kind("drafts", drafts.SUFFIX, drafts.FORMAT),
     "card": Kind("cards", typed_cards.SUFFIX, typed_cards.FORMAT),
+    "form": Kind("forms", kept.SUFFIX, kept.FORMAT),
     "job": Kind("jobs", jobs.SUFFIX, jobs.FORMAT),
 }
 MOST_BYTES = max(kind.format.most_bytes for kind in KINDS.values())

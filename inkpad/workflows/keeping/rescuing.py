@@ -25,6 +25,7 @@ from inkpad.workflows.cards import typed_cards
 from inkpad.workflows.cards.scribe import Scribe
 from inkpad.workflows.editor import drafts
 from inkpad.workflows.editor.editor import Editor
+from inkpad.workflows.filling import kept
 from inkpad.workflows.keeping.kinds import KINDS, MOST_BYTES, kind_of
 from inkpad.workflows.merge import jobs
 
@@ -119,6 +120,10 @@ def _card(found: Salvage, path: Path, store: Store) -> Found:
     return typed_cards.pack(typed_cards.card_of(head.wording, head.hand)), [WRITTEN_AGAIN]
 
 
+def _form(found: Salvage, path: Path, store: Store) -> Found:
+    return kept.pack(kept.unpack(found.sound, path)), []
+
+
 def _job(found: Salvage, path: Path, store: Store) -> Found:
     job, entries, lost = jobs.unpack_job(found.sound, path, whole=False), [], []
     scribe: Scribe | None = None
@@ -143,5 +148,6 @@ _RESCUERS: dict[str, Callable[[Salvage, Path, Store], Found]] = {
     "hand": _hand,
     "draft": _draft,
     "card": _card,
+    "form": _form,
     "job": _job,
 }
