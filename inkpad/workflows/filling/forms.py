@@ -20,7 +20,7 @@ from inkpad.workflows.filling.labels import labelled, phrases_on
 from inkpad.workflows.filling.pages import Leaf, leaf_of, render
 
 if TYPE_CHECKING:
-    from inkpad.workflows.filling.finding import Marks
+    from inkpad.workflows.filling.marks import Marks
 
 MOST_PAGES, MOST_SEARCHED, LONGEST_SIDE_MM = 500, 50, 900
 MAY_FILL = 1 << 5 | 1 << 8  # Either of a PDF's permissions: to annotate, or to fill in.
@@ -67,7 +67,7 @@ def read_fields_only(path: files.PathLike) -> Form:
 
 
 def marks_on(content: bytes, leaf: Leaf) -> "Marks":
-    from inkpad.workflows.filling.finding import PER_MM, Marks
+    from inkpad.workflows.filling.marks import PER_MM, Marks
 
     if max(leaf.whole.width, leaf.whole.height) > LONGEST_SIDE_MM:
         raise FileError(f"page {leaf.number + 1} is longer than the limit of {LONGEST_SIDE_MM} mm")

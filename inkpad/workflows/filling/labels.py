@@ -12,7 +12,8 @@ from inkpad.workflows.filling.pages import Leaf
 
 PHRASE_GAP = 0.9  # Letter heights of white space that end a phrase.
 BESIDE_MM, TICK_MM = 75.0, 8.0  # The furthest that a label stands to the left; and to the right, of a tick.
-ABOVE_MM, CAPTION_MM = 80.0, 2.5  # The furthest above, as a table's heading is; and below, as a caption is.
+ABOVE_MM, HEADING_MM = 18.0, 4.0  # The furthest above, leaving out other blanks: of any label, and of a column's.
+CAPTION_MM = 2.5  # The furthest from its blank.
 LONGEST = 200
 _LEADER = re.compile(r"[_…☐□○◯❏❑]+|(?:\. ?){3,}|-{3,}|[\r\n\t]")
 
@@ -74,6 +75,11 @@ class _Surroundings(NamedTuple):
         start = replace(first, bottom=min(first.bottom, first.top + 12))
         caption = self.above(first, CAPTION_MM) if blank.kind != "lines" else None
         left = self.left_of(start)
+        if any(_level(own, first) and -HEADING_MM - 2 < own.across(first) < 0.5 for own in self.spots):  # One of a row.
+            row, column = self.left_of(start, past_blanks=True), self.above(first, HEADING_MM)
+            if row and column and blank.kind == "text" and column.spot.width < first.width:
+                return Words(f"{_tidy(row)}, {column.text}", around([row.spot, first]))
+            left = left or (None if caption else row)
         if left and not (caption and first.left - left.spot.right > 2 * TICK_MM):
             return left
         return caption or self.below(first) or self.above(first)
@@ -88,18 +94,24 @@ class _Surroundings(NamedTuple):
         trailing = any(0 <= own.spot.left - last + 1 < TICK_MM for own in row)
         return left if left and not trailing and spot.left - left.spot.right < gap + TICK_MM else right
 
-    def left_of(self, spot: Spot) -> Words | None:
+    def left_of(self, spot: Spot, *, past_blanks: bool = False) -> Words | None:
         row = [own for own in self.words if _level(own.spot, spot) and own.spot.middle[0] < spot.left]
         near = max(row, key=lambda own: own.spot.right, default=None)
         if not near or spot.left - near.spot.right > BESIDE_MM:
             return None
         between = (own for own in self.spots if _level(own, spot) and near.spot.right < own.middle[0] < spot.left)
-        return None if any(between) else near
+        return None if any(between) and not past_blanks else near
 
     def above(self, spot: Spot, reach: float = ABOVE_MM) -> Words | None:
         over = [own for own in self.words if own.spot.across(spot) > 0 and own.spot.middle[1] < spot.top + 1]
         near = max(over, key=lambda own: (round(own.spot.bottom), -own.spot.left), default=None)
-        return near if near and spot.top - near.spot.bottom < reach else None
+        if not near:
+            return None
+        gap = replace(spot, top=near.spot.bottom, bottom=spot.top, right=spot.left + min(spot.width, TICK_MM))
+        column = (
+            own.height for own in self.spots if own.across(gap) > gap.width / 2 and own.down(gap) > own.height / 2
+        )
+        return near if gap.height - (sum(column) if reach > CAPTION_MM else 0) < reach else None
 
     def below(self, spot: Spot) -> Words | None:
         under = (own for own in self.words if -1 < own.spot.top - spot.bottom < CAPTION_MM)

@@ -16,8 +16,8 @@ from inkpad.storage.files import PathLike
 TRUE_SIDE_MM = (100, 440)  # A scan's own scale is believed if it makes the longer side this long.
 SAME_SHAPE = 0.08  # By which perspective may change a sheet's proportions.
 LONGEST_SIDE, JPEG_QUALITY = 2900, 88  # A4 at 250 dpi.
-LIGHT_SIDE, LIGHT_REACH = 120, 21  # The light is judged in a picture this small, over this many of its pixels.
-MOST_GAIN, PAPER_WHITE = 2.5, 240  # What is this light, once evenly lit, becomes white.
+LIGHT_SIDE, LIGHT_REACH = 120, 35  # The light is judged in a picture this small, over this many of its pixels.
+MOST_GAIN, PAPER_WHITE = 2.5, 246  # What is this light, once evenly lit, becomes white.
 SLANTS = np.arange(-6, 6.01, 0.05)  # Degrees.
 
 
@@ -47,8 +47,9 @@ def _sheet(picture: Picture) -> Image.Image:
 
 def _evenly_lit(rgb: Array) -> Array:
     small = cv2.resize(rgb, (LIGHT_SIDE, LIGHT_SIDE), interpolation=cv2.INTER_AREA)
-    light = cv2.blur(cv2.morphologyEx(small, cv2.MORPH_CLOSE, np.ones((LIGHT_REACH,) * 2, np.uint8)), (5, 5))
-    light = np.maximum(light, round(255 / MOST_GAIN))
+    wider = np.pad(small, [(LIGHT_REACH,) * 2] * 2 + [(0, 0)], "edge")  # So that light may fall away to the edge.
+    light = cv2.blur(cv2.morphologyEx(wider, cv2.MORPH_CLOSE, np.ones((LIGHT_REACH,) * 2, np.uint8)), (3, 3))
+    light = np.maximum(light[LIGHT_REACH:-LIGHT_REACH, LIGHT_REACH:-LIGHT_REACH], round(255 / MOST_GAIN))
     return cv2.divide(rgb, cv2.resize(light, rgb.shape[1::-1]), scale=255 * 255 / PAPER_WHITE)
 
 

@@ -66,7 +66,7 @@ def close_up(ui: Ui, area: Box, progress: Progress) -> View:
     blank, ink = progress.blank, progress.written(progress.blank)[0]
     whole, first = progress.kept.form.leaves[blank.page].whole, blank.spots[0]
     spots = [spot for spot in blank.spots if spot.page == blank.page]
-    left, top = first.left - UNKNOWN_LABEL_MM[0], first.top - UNKNOWN_LABEL_MM[1]
+    left, top = first.left - UNKNOWN_LABEL_MM[0] / (2 if blank.kind == "tick" else 1), first.top - UNKNOWN_LABEL_MM[1]
     asked = blank.asked or Spot(blank.page, max(left, 2 * BORDER_MM), top, first.left + UNKNOWN_LABEL_MM[0], first.top)
     wanted = around([*spots, asked])
     scale = min(max(area.width / (wanted.width + 2 * BORDER_MM), SCALES[0]), SCALES[1])
