@@ -16,6 +16,7 @@ from inkpad.workflows.filling.marks import (
     ROOM_MM,
     THICKEST_MM,
     Marks,
+    blots_where,
     kernel,
     runs,
 )
@@ -125,8 +126,7 @@ def _beside_label(cell: Spot, empty: Sequence[Spot], marks: Marks) -> list[Blank
 
 def _lines(marks: Marks, cells: Sequence[Spot]) -> Iterator[Spot]:
     """The room above each solid or dotted line that has none of the page's print standing on it."""
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(marks.print)
-    dots = marks.print & (stats[:, cv2.CC_STAT_HEIGHT] <= THICKEST_MM * PER_MM)[labels]
+    dots = blots_where(marks.print, cv2.CC_STAT_HEIGHT, most=THICKEST_MM * PER_MM)
     dots = cv2.morphologyEx(cv2.dilate(dots, kernel(0, 0.3)), cv2.MORPH_CLOSE, kernel(DOT_GAP_MM, 0))
     level = cv2.morphologyEx(marks.print | dots, cv2.MORPH_OPEN, kernel(4, 0))
     for *box, area in cv2.connectedComponentsWithStats(level)[2][1:].tolist():
@@ -135,7 +135,7 @@ def _lines(marks: Marks, cells: Sequence[Spot]) -> Iterator[Spot]:
             continue
         trim = min(line.top, marks.whole.bottom - line.bottom) < TRIM_MM and line.width > marks.whole.width * 0.6
         hung = marks.within(replace(line, top=line.bottom, bottom=line.bottom + 0.6)).any(0)  # The tops of letters.
-        if trim or hung.sum() > len(hung) / 2 or any(_is_side(line, cell) for cell in cells):
+        if trim or hung.sum() > hung.size / 2 or any(_is_side(line, cell) for cell in cells):
             continue
         for start, stop in _clear_parts(line, marks):
             room = Spot(line.page, line.left + start, max(0, line.top - ROOM_MM), line.left + stop, line.top - 0.4)
@@ -165,7 +165,7 @@ def _is_side(line: Spot, cell: Spot) -> bool:
 
 def _is_clear(printed: Array) -> bool:
     """Of all but the side of a box."""
-    sides = cv2.dilate(printed.all(0, keepdims=True).astype(np.uint8), kernel(0.5, 0))[0] if printed.size else 0
+    sides = cv2.dilate(np.array([printed.all(0)], np.uint8), kernel(0.5, 0))[0] if printed.size else 0
     return bool((printed.any(0) & (sides == 0)).sum() <= PER_MM / 2)
 
 

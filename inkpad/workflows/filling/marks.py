@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 
 from inkpad.ink.ink import Array
 from inkpad.workflows.filling.blanks import Spot
@@ -30,7 +31,9 @@ class Marks:
         printed = (depth > DARKER) | (paper < SOLID) | _pale_lines(depth)
         steps = cv2.morphologyEx(cv2.medianBlur(paper, 5), cv2.MORPH_GRADIENT, kernel(0.8, 0.8)) > SHADE_STEP
         return cls(
-            page, _without_specks(printed.astype(np.uint8)), (printed | steps | (depth > FAINT)).astype(np.uint8)
+            page,
+            blots_where(printed.astype(np.uint8), cv2.CC_STAT_AREA, least=3),
+            (printed | steps | (depth > FAINT)).astype(np.uint8),
         )
 
     @property
@@ -74,12 +77,13 @@ def _pale_lines(depth: Array) -> Array:
     return cv2.morphologyEx(wandering, cv2.MORPH_OPEN, kernel(LEAST_ROOM_MM, 0)).astype(bool) & (ridges > SHADE_STEP)
 
 
-def _without_specks(mask: Array) -> Array:
+def blots_where(mask: Array, measure: int, least: float = 0, most: float = np.inf) -> Array:
+    """Only its connected parts for which one of OpenCV's measures, in pixels, is in that range."""
     _, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
-    return mask & (stats[:, cv2.CC_STAT_AREA] > 2)[labels]
+    return mask & np.take((stats[:, measure] >= least) & (stats[:, measure] <= most), np.asarray(labels, np.intp))
 
 
-def runs(flags: Array) -> list[tuple[float, float]]:
+def runs(flags: ArrayLike) -> list[tuple[float, float]]:
     """Where each stretch of true values starts and stops, in mm."""
-    changes = np.flatnonzero(np.diff(flags.astype(np.int8), prepend=0, append=0)) / PER_MM
+    changes = np.flatnonzero(np.diff(np.asarray(flags, np.int8), prepend=0, append=0)) / PER_MM
     return [(start, stop) for start, stop in changes.reshape(-1, 2).tolist()]

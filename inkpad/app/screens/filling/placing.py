@@ -21,6 +21,7 @@ SIDE = 300
 
 class PlaceScreen(Screen):
     title = "Add a place"
+    point: tuple[float, float] | None = None  # Where the writing will start, once that is chosen.
 
     def __init__(self, app: App, progress: Progress, go_to: Callable[[int], object]) -> None:
         super().__init__(app)
@@ -59,7 +60,7 @@ class PlaceScreen(Screen):
 
     def _open(self, page: int) -> None:
         self.parts = [self.progress.kept.form.leaves[page].whole]
-        self.point: tuple[float, float] | None = None
+        self.point = None
 
     def _narrow(self, square: Spot) -> None:
         if square.width <= FINE_MM:

@@ -82,11 +82,16 @@ def close_up(ui: Ui, area: Box, progress: Progress) -> View:
 
 def page_buttons(ui: Ui, side: Box, progress: Progress, page: int, show: Callable[[int], object]) -> None:
     """Cut from the top of `side`, where there is any use for them."""
+
+    def turn() -> None:
+        progress.turn(page)
+        show(page)
+
     count, buttons = len(progress.kept.form.leaves), list[tuple[str, Action | None]]()
     if count > 1:
         buttons.append((f"Show page {(page + 1) % count + 1}", bind(show, (page + 1) % count)))
     if progress.can_turn(page):
-        buttons.append(("Turn it", lambda: (progress.turn(page), show(page))))
+        buttons.append(("Turn it", turn))
     if buttons:
         ui.buttons(side.cut_top(), *buttons)
 
