@@ -38,4 +38,5 @@ def compose(
             known.update(zip(keys[new].tolist(), inks, strict=True))
         return [kept[token.phrase] if token.phrase else known[key] for key, token in pairs]
 
-    return lay_out(tokenise(text, kept), write, Frame(writer.ruling, page), Swayer(Random(str(seed))))
+    chance = Random(f"{seed} {writer.ruling.ascent:.2f}")  # With one seed, each hand's lines sway their own way.
+    return lay_out(tokenise(text, kept), write, Frame(writer.ruling, page), Swayer(chance))

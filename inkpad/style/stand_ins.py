@@ -43,12 +43,13 @@ KIN = {"C": "c", "O": "o0", "S": "s", "U": "u", "V": "v", "W": "w", "X": "x", "Z
 KIN |= {small: small.upper() for small in "cosuvwxz"}
 # Sizes are in x-heights.
 USUAL_TOP, TOPS = 1.8, (1.25, 3.0)
-CAPITAL_SHARE, DIGIT_SHARE = 1.07, 0.92  # Of the height of the ascenders, and of the capitals.
+CAPITAL_SHARE, DIGIT_SHARE = 1.07, 0.95  # Of the height of the ascenders, and of the capitals.
+DIGIT_WIDTH = 1.08  # Times that of the capitals' common forms: an average of many digits is narrower than most.
 SLACK = 1.04  # Quirks and bends take a little off a capital's height.
 WIDTH_SHARE = 0.5  # How far capitals follow the small letters in being wide or narrow.
 USUAL_COUNT = 2  # What the small letters suggest counts as this many capitals.
 WIDTHS, NARROW_ZERO = (0.75, 1.4), 0.75  # Shares of the common width, and of an O's.
-QUIRK, PIECE_QUIRK = 0.05, 0.035  # How far a hand's own form of a stand-in strays, and each of its strokes.
+QUIRK, PIECE_QUIRK = 0.06, 0.035  # How far a hand's own form of a stand-in strays, and each of its strokes.
 USUAL_VARIABILITY, HASTES = 0.22, (0.6, 1.4)  # Quirks grow with how much the writer's own letters vary.
 ASCENDERS, TALL = token_mask("bdhkl"), CAPITALS | DIGITS | token_mask("&")
 SIZED_BY = token_mask(string.ascii_letters + string.digits) & ~token_mask("IJijlft1")
@@ -136,7 +137,7 @@ def _in_proportion(forms: Templates, own: Templates, common: Allographs) -> Temp
     tops = _tops(own)
     top = _settled(tops[CAPITALS[own.token]], CAPITAL_SHARE * _settled(tops[ASCENDERS[own.token]], USUAL_TOP))
     digit_top = _settled(tops[DIGITS[own.token]], DIGIT_SHARE * top)
-    wanted = np.clip(np.where(DIGITS[forms.token], digit_top, SLACK * top), *TOPS)
+    wanted = np.clip(SLACK * np.where(DIGITS[forms.token], digit_top, top), *TOPS)
     loose = common[~(common.joined_in | common.joined_out)]
     usual = np.bincount(loose.token, _aspects(loose), alphabet.TOKENS) / np.bincount(
         loose.token, None, alphabet.TOKENS
@@ -144,8 +145,10 @@ def _in_proportion(forms: Templates, own: Templates, common: Allographs) -> Temp
     measured = SIZED_BY[own.token] & ~own.joins.any(1)
     wider, small = (_aspects(own) - usual[own.token])[measured], LOWER_CASE[own.token[measured]]
     width = np.clip(np.exp(_settled(wider[~small], WIDTH_SHARE * _settled(wider[small], 0))), *WIDTHS)
-    tall = TALL[forms.token]
-    return _scaled(forms, np.where(tall, wanted / _tops(forms), 1), np.where(tall, width, 1))
+    digits = DIGITS[own.token[measured]]
+    digit_width = np.clip(np.exp(_settled(wider[digits], np.log(DIGIT_WIDTH * width))), *WIDTHS)
+    tall, widths = TALL[forms.token], np.where(DIGITS[forms.token], digit_width, width)
+    return _scaled(forms, np.where(tall, wanted / _tops(forms), 1), np.where(tall, widths, 1))
 
 
 def _kin(own: Templates, forms: Templates, models: Models) -> Templates:

@@ -127,6 +127,11 @@ class Style:
         return "".join(map(chr, np.unique(self.templates.code[self.templates.drawing >= 0])))
 
     @cached_property
+    def luck(self) -> int:
+        """Mixed into every key, so that two hands do not make the same choices with one seed. It changes seldom."""
+        return int(np.packbits(np.diff(self.writer[:9]) > 0)[0])
+
+    @cached_property
     def shapes(self) -> Array:
         """The templates, encoded."""
         return codec.encode(self.templates.points, self.templates.pieces)

@@ -5,8 +5,9 @@ import numpy as np
 from inkpad import seeding
 from inkpad.ink.ink import Array
 from inkpad.style.style import Style
+from inkpad.synthesis import bars
 from inkpad.synthesis.spelled import Spelled
-from inkpad.text.alphabet import EDGE, LETTERS, LOWER_CASE, TOKENS
+from inkpad.text.alphabet import BARRED, EDGE, LETTERS, LOWER_CASE, TOKENS
 
 SHORTLIST = 14  # Templates weighed against their neighbours, for each letter.
 # Log odds, and shares of them. Each triple is the value at neatness 0, 0.4 and 1.
@@ -21,6 +22,7 @@ SAME_PLACE = 0.6  # At the start or end of a word both times, or neither.
 CHANCE = 0.7  # More makes two uses of a word differ more, and uses worse glyphs.
 PRINT_WEIGHT = 5.0  # For a block capital, where a looped one would spoil a sign.
 BARE_COST = 30.0  # For a bare stroke, where it could be taken for another character.
+UNCROSSED_COST = 11.0  # For a t of "tt" that cannot share a bar.
 JOIN_REWARD = 1.1  # About what a good join pays below, so that mixed hands do not drift towards print.
 HEIGHT_COST, HEADING_COST = 3.0, 1.0  # For each x-height between two ends, and for a right angle between them.
 REPEAT_COST = 0.7  # For one glyph twice running, as in "ll".
@@ -75,6 +77,10 @@ def _fitness(style: Style, text: Spelled, candidates: Array) -> Array:
     score = -CHANCE * np.log(-np.log(seeding.uniform(seeding.derive(text.keys, 0), candidates.shape[1])))
     score += text.printed[:, None] * (PRINT_WEIGHT * (own.blockiness - 2 * own.own))[candidates]
     score -= text.ambiguous[:, None] * (BARE_COST * style.bare)[candidates]
+    if (pairs := bars.doubled(text.tokens))[0].any():
+        for rows, way, beside in zip(pairs, (0, 1), (own.after, own.before), strict=True):
+            fits = bars.separable(own[candidates[rows].ravel()])[way].reshape(rows.sum(), -1)
+            score[rows] -= UNCROSSED_COST * ~(fits | (BARRED[beside] & style.in_run[1 - way])[candidates[rows]])
     sides = zip((text.tokens[:, :1], text.tokens[:, 2:]), (own.before, own.after), style.flourish_costs, strict=True)
     for neighbour, written_beside, flourish in sides:
         score -= flourish[candidates] * LETTERS[neighbour]

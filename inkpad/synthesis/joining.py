@@ -7,18 +7,18 @@ from typing import NamedTuple
 import numpy as np
 
 from inkpad.glyphs import codec
-from inkpad.glyphs.codec import PIECE_OF_POINT, POINTS, Shapes
+from inkpad.glyphs.codec import PIECE_OF_POINT, Shapes
 from inkpad.glyphs.seams import find_seams
-from inkpad.glyphs.tails import find_tails
+from inkpad.glyphs.tails import find_tails, without_links
 from inkpad.ink.ink import Array
-from inkpad.text.alphabet import BARRED, LETTERS, LOWER_CASE, STOPS, token_mask
+from inkpad.text.alphabet import LETTERS, LOWER_CASE, STOPS, token_mask
 
 LOOSE_ENTRY, LOOSE_EXIT = 0.3, 0.6  # x-heights, as are all lengths here: what is left of a tail that joins nothing.
 LEAST_FOOT = 0.45  # Left of an exit, beyond its letter's body.
 MOST_SEAM_STRETCH = 1.0  # By which a join may be lengthened to keep two bodies apart.
 BOXED_GAP, BOX_SHARE = 0.42, 0.62  # The least gap beside a box, and how much of a gap must lie between two boxes.
 LEAST_BOX = 0.65  # A bare stroke takes this much room, or "13" would read as "B".
-BAR_GAP, BAR_SLOPE = 0.3, 0.15
+OPEN, OPEN_WIDTH, OPEN_GAP = token_mask("c"), 0.6, 0.14  # A letter that stood in the mouth of a c would swallow it.
 ALPHANUMERIC = token_mask(string.ascii_letters + string.digits)
 TOLERANCE = 0.003  # x-heights by which dropping points may move a line.
 INKING_STEP = 0.25  # A change of width and tone that earns a point of its own.
@@ -56,9 +56,13 @@ def place(letters: Shapes, spacing: Spacing, starts_word: Array) -> Shapes:
     points, advance = letters.points.copy(), np.zeros(len(letters), np.float32)
     apart = np.flatnonzero(~letters.joined_in & ~starts_word)
     advance[apart] = _advance_apart(letters[apart - 1], letters[apart], spacing.gaps[apart], spacing.exact[apart])
+    least = _clear_of_mouths(letters, ~spacing.exact & ~starts_word)
+    advance[apart] = np.maximum(advance[apart], least[apart])
     if letters.joined_in.any():
         seams = find_seams(letters)
-        stretch = np.clip(spacing.join_room - seams.room, 0, MOST_SEAM_STRETCH)
+        stretch = np.clip(
+            np.maximum(spacing.join_room - seams.room, least[seams.glyph] - seams.offset[:, 0]), 0, MOST_SEAM_STRETCH
+        )
         stretch *= np.where(spacing.exact[seams.glyph], spacing.loosening, 1)
         stretch += spacing.spread
         advance[seams.glyph] = seams.offset[:, 0] + stretch
@@ -68,6 +72,20 @@ def place(letters: Shapes, spacing: Spacing, starts_word: Array) -> Shapes:
     x = np.cumsum(advance, dtype=np.float64)
     points[..., 0] += (x - x[starts_word][np.cumsum(starts_word) - 1])[:, None].astype(np.float32)
     return replace(letters, points=points)
+
+
+def _clear_of_mouths(letters: Shapes, free: Array) -> Array:
+    """(letters,) the least advance to each from an open letter before it."""
+    least = np.full(len(letters), -np.inf, np.float32)
+    if len(rows := np.flatnonzero(np.roll(OPEN[letters.token], 1) & free)):
+        (x, y), right = np.moveaxis(letters.points[rows - 1], -1, 0), letters[rows]
+        back = np.min(x, 1, where=without_links(letters[rows - 1]), initial=9)
+        lip = np.maximum(np.max(x, 1, where=y > 0.6, initial=-9), back + OPEN_WIDTH)
+        body = without_links(right) & (np.abs(right.points[..., 1] - 0.5) < 0.5)
+        least[rows] = (
+            np.minimum(lip, x.max(1) + OPEN_GAP) + OPEN_GAP - np.min(right.points[..., 0], 1, where=body, initial=9)
+        )
+    return least
 
 
 def _advance_apart(left: Shapes, right: Shapes, gaps: Array, exact: Array) -> Array:
@@ -84,19 +102,6 @@ def _advance_apart(left: Shapes, right: Shapes, gaps: Array, exact: Array) -> Ar
         STOPS[right.token] & tucks, np.where(left.points[..., 1] < 1, left.points[..., 0], -9).max(1) - near, boxed
     )
     return np.maximum(gaps - codec.clearance(left.points, right.points), boxed)
-
-
-def share_bars(letters: Shapes, starts_word: Array) -> None:
-    """Cross "tt" with one line, in place, where its two bars would all but meet."""
-    bar, barred = slice(POINTS // 2, None), BARRED[letters.token] & (letters.pieces == 2) & (letters.exit_piece < 1)
-    for index in np.flatnonzero(barred & np.roll(barred, 1) & ~starts_word):
-        bars = letters.points[index - 1 : index + 1, bar]
-        (left, right), sizes = np.sort(bars[..., 0]), np.ptp(bars, axis=1)
-        if right[0] - left[-1] < BAR_GAP and (sizes[:, 0] > 2 * sizes[:, 1]).all():
-            x = np.linspace(min(left[0], right[0]), max(left[-1], right[-1]), POINTS + 1)
-            rise = np.clip(np.polyfit(*bars[0].T, 1)[0], -BAR_SLOPE, BAR_SLOPE)
-            line = np.column_stack([x, bars[..., 1].mean(1).min() + rise * (x - x.mean())])
-            bars[:] = line[: POINTS // 2], line[POINTS // 2 - 1 : -2]
 
 
 def string_together(letters: Shapes, inking: Array) -> tuple[Array, Array]:

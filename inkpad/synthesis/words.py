@@ -15,9 +15,9 @@ from inkpad.ink.word import BOXED_BEARING, Word, overhang
 from inkpad.runtime.models import Models
 from inkpad.style.habits import Habits
 from inkpad.style.style import Style
-from inkpad.synthesis import joining, marks, spacing
+from inkpad.synthesis import bars, joining, marks, spacing
 from inkpad.synthesis.bending import bend_templates
-from inkpad.synthesis.choosing import choose_templates
+from inkpad.synthesis.choosing import choose_templates, runs_on
 from inkpad.synthesis.inking import ink_letters
 from inkpad.synthesis.spelled import Spelled, spell
 from inkpad.text import alphabet, spelling
@@ -65,6 +65,7 @@ def write_words(
 
     With `labelled`, the ink has a `LETTER_CHANNEL`: the place of each point's letter in its word, or -1 in an accent.
     """
+    keys = seeding.derive(keys, style.luck)
     batch = np.cumsum([len(word) for word in words]) // BATCH_LETTERS
     spans = (slice(*span) for span in zip(*geometry.runs(batch), strict=True))
     batches = (_write_batch(words[span], keys[span], style, neatness, models, spread, labelled) for span in spans)
@@ -80,8 +81,12 @@ def _write_batch(
     letters = bend_templates(style, chosen, text.tokens, noise[:, 1:], neatness, models)
     spacing.sway(letters, text, style.habits, uneven)
     marks.reshape(letters, text.parts)
-    placed = joining.place(letters, spacing.space(style, text, chosen, noise[:, 0], uneven, spread), text.first)
-    joining.share_bars(placed, text.first)
+    room = spacing.space(style, text, chosen, noise[:, 0], uneven, spread)
+    crossed = bars.uncross(letters, style.templates[chosen], text.tokens, runs_on(style, chosen, text.tokens))
+    room.gaps[crossed] = np.maximum(room.gaps[crossed], bars.STEM_GAP + spread)
+    room.gaps[crossed - 1] += bars.LEAD_GAP
+    placed = joining.place(letters, room, text.first)
+    bars.cross(placed, crossed, noise[:, 1])
     bearings = BOXED_BEARING * ~alphabet.LOWER_CASE[text.tokens[:, 1][np.stack(geometry.runs(text.word)) - [[0], [1]]]]
     wobble = seeding.bell(seeding.derive(keys, 0), 4) * uneven
     glyphs, word, letter = _complete(placed, text, chosen, noise, style)

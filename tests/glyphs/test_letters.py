@@ -13,7 +13,8 @@ from inkpad.glyphs.seams import find_seams
 from inkpad.glyphs.tails import find_tails
 from inkpad.style import flaws
 from inkpad.style.style import Templates
-from inkpad.synthesis import joining
+from inkpad.synthesis import bars, joining
+from inkpad.synthesis.spelled import spell
 from inkpad.text.alphabet import tokens
 
 
@@ -113,8 +114,21 @@ def test_cramped_joins_are_drawn_apart():
     assert placed.points[0, -1] == pytest.approx(placed.points[1, 0], abs=1e-5)
 
 
-def test_two_bars_that_all_but_meet_become_one():
-    pair = Shapes.join([glyph("t", f"0,1.8 0,0 | -.4,{y} .4,{y}", joined=False) for y in (1.0, 1.3)])
-    pair.points[1, :, 0] += 0.9
-    joining.share_bars(pair, np.array([True, False]))
-    assert pair.points[0, -1] == pytest.approx(pair.points[1, 30]) and np.ptp(pair.points[:, 30:, 1]) < 0.01
+@pytest.mark.parametrize("second", ["0,1.8 0,0 | -.4,1.3 .4,1.3", "-.4,1.3 .4,1.3 | 0,1.8 0,0"])
+def test_tt_is_two_stems_and_one_bar(second):
+    pair = Shapes.join([glyph("t", path, joined=False) for path in ("0,1.5 0,0 | -.4,.8 .4,.8", second)])
+    crossed = bars.uncross(pair, pair, spell(["tt"], np.zeros(1, np.uint64), "", False).tokens, np.zeros(2, bool))
+    pair.points[1, :, 0] += 0.5
+    bars.cross(pair, crossed, np.zeros(2))
+    bar = max(np.split(pair.points[1], 2), key=lambda piece: np.ptp(piece[:, 0]))
+    assert pair.pieces.tolist() == [1, 2] and np.ptp(pair.points[0, :, 0]) < 0.01
+    assert bar[0, 0] < -0.2 and bar[-1, 0] > 0.7 and bar[:, 1].max() < pair.points[0, :, 1].max()
+
+
+def test_nothing_stands_in_the_mouth_of_a_c():
+    c, e = ".3,.9 -.1,1 -.35,.5 -.1,0 .1,.05", "-.3,.5 .2,.7 0,1 -.3,.5 0,0 .3,.1"
+    pair = Shapes.join([glyph("c", c, joined=False), glyph("e", e, joined=False)])
+    x = joining.place(pair, joining.Spacing(np.full(2, 0.15), np.zeros(2, bool), 0.4), np.array([True, False])).points[
+        ..., 0
+    ]
+    assert x[1].min() > x[0].max() + 0.1
