@@ -24,7 +24,8 @@ def stack(rows: Iterable[Reach], frame: Frame, after: tuple[Place, Reach] | None
     (sheet, baseline), (_, hanging) = after or ((-1, math.inf), (0, 0))
     # A writer whose own lines interlock may go on doing so.
     give = max(0, frame.clear_pitch + INTERLOCK * bool(frame.habits.pitch) - frame.own_pitch)
-    sway = 2 * ruling.drift * (page.line_spacing < 1)  # Squeezed rows have no leading to take up their wander.
+    # Squeezed rows have no leading to take up their wander, or a letter a little taller than usual.
+    sway = (2 * ruling.drift + OVERREACH / 4) * (page.line_spacing < 1)
     for rise, fall in rows:
         if (rise + fall) * size + pen / 2 > lowest - top:
             raise SettingError("a line is taller than the page; use smaller writing or margins, or larger paper")

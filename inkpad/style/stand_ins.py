@@ -76,11 +76,9 @@ def stand_ins(
     forms = _with_quirks(_in_proportion(Templates.join([*tables, schooled]), own, common), writer, habits)
     kin = _kin(own, forms, models)
     every = Templates.join([forms, kin[~np.isin(kin.token, schooled.token)]])
-    shown = np.isin(every.token, own.token) & ~(LETTERS if habits.in_capitals else LOWER_CASE)[every.token]
-    return replace(
-        every,
-        likelihood=np.where(shown, np.minimum(every.likelihood, ALLOGRAPH_LIKELIHOOD) - SHOWN_COST, every.likelihood),
-    )
+    cost = SHOWN_COST * ~(LETTERS if habits.in_capitals else LOWER_CASE)[every.token]
+    lowered = np.minimum(every.likelihood, ALLOGRAPH_LIKELIHOOD) - cost
+    return replace(every, likelihood=np.where(np.isin(every.token, own.token), lowered, every.likelihood))
 
 
 def _allographs(common: Allographs, logits: Array, habits: Habits) -> Templates:
