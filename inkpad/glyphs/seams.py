@@ -10,6 +10,7 @@ from inkpad.text.alphabet import BARRED
 
 SEAM_REACH = 0.6  # Length of line, in x-heights, that bends to meet a neighbour.
 TAIL_FADE = 0.05  # Points that bend less than this are part of the body.
+KINK_POINTS, KINK_PASSES = 4, 4  # On each side of a join, and how often they are smoothed.
 OUT_OF_REACH = 100.0  # x-heights: where a point is put so that it meets nothing.
 
 
@@ -46,3 +47,13 @@ def _fade(distance: Array, length: Array, within: Array) -> Array:
     """1 at a piece's joined end, easing to 0 before its middle."""
     share = np.clip(1 - distance / np.minimum(SEAM_REACH, length / 2 + 1e-6)[:, None], 0, 1) * within
     return share * share
+
+
+def round_seams(placed: Shapes, glyphs: Array) -> None:
+    """Take the kink out of the join before each of these glyphs, in place. Their ends meet, but may head apart."""
+    reach = np.arange(1, KINK_POINTS + 1)
+    before = (glyphs[:, None] - 1, placed.exit_point[glyphs - 1, None] + reach - KINK_POINTS)
+    path = np.concatenate([placed.points[before], placed.points[glyphs[:, None], reach[:-1]]], axis=1)
+    for _ in range(KINK_PASSES):
+        path[:, 1:-1] += np.diff(path, 2, axis=1) / 4
+    placed.points[before], placed.points[glyphs[:, None], reach - 1] = path[:, :KINK_POINTS], path[:, KINK_POINTS - 1 :]

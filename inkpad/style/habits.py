@@ -9,7 +9,8 @@ from inkpad.glyphs.codec import Glyphs
 from inkpad.glyphs.seams import find_seams
 from inkpad.glyphs.tails import find_tails
 from inkpad.ink.ink import Array
-from inkpad.text.alphabet import CAPITALS, EDGE, LETTERS, LOWER_CASE, STOPS
+from inkpad.style.evening import word_spreads
+from inkpad.text.alphabet import CAPITALS, EDGE, LETTERS, LOWER_CASE, STOPS, tokens
 
 USUAL_COUNT = 4  # The usual value counts as this many of the writer's own measurements.
 ROOM_SHARE, ROOM_RANGE = 0.8, (0.32, 0.7)  # Of the usual room between joined bodies, kept as the least; in x-heights.
@@ -37,6 +38,7 @@ class Habits:
     variability: float  # How far a small letter's points usually lie from those of the writer's others like it.
     stop_gap: float = 0.45  # Before a comma or full stop.
     capitals: float = 0.0  # Their share of the letters.
+    undotted: float = 0.0  # The share of i's that have no dot.
     initial_size: float = 1.0  # In a hand of capitals, how much larger than the rest those are that begin a name.
 
     @property
@@ -51,6 +53,8 @@ def measure_habits(writing: Writing) -> Habits:
     letter_gap = float(np.clip(letter_gap, 0.16, 1.2))
     joined = glyphs.joined_in[LOWER_CASE[glyphs.before] & LOWER_CASE[glyphs.token]]
     stops = glyphs.gap[LETTERS[glyphs.before] & STOPS[glyphs.token]]
+    eyes = glyphs[glyphs.token == tokens("i")]
+    word_size, word_rise = word_spreads(glyphs)
     links = find_tails(glyphs).link_length[glyphs.joined_in]
     return Habits(
         joining=float(np.log((joined.sum() + 1) / ((~joined).sum() + 1))),
@@ -58,12 +62,13 @@ def measure_habits(writing: Writing) -> Habits:
         join_room=float(np.clip(ROOM_SHARE * _middle_and_spread(find_seams(glyphs).room, 0.55, 0)[0], *ROOM_RANGE)),
         slant=float(writing.slant.mean()),
         slant_spread=float(np.clip(writing.slant.std(), 0.02, 0.07)),
-        size_spread=float(np.clip(np.log(writing.x_height_mm).std() / 2, 0.02, 0.06)),
-        drift=min(_middle_and_spread(writing.drift, 0, 0.07)[1], 0.15),
+        size_spread=float(np.clip(np.hypot(np.log(writing.x_height_mm).std() / 2, word_size), 0.02, 0.075)),
+        drift=min(float(np.hypot(_middle_and_spread(writing.drift, 0, 0.07)[1], 2 * word_rise)), 0.2),
         letter_gap=letter_gap,
         letter_gap_spread=min(letter_gap_spread, 0.2),
         stop_gap=float(np.clip(_middle_and_spread(stops, letter_gap + 0.15, 0, 1)[0], *STOP_GAPS)),
         capitals=float(CAPITALS[glyphs.token].sum() / (LETTERS[glyphs.token].sum() + UNSEEN_SMALL)),
+        undotted=float((eyes.pieces == 1).sum() / (len(eyes) + USUAL_COUNT / 2)),
         initial_size=_initial_size(glyphs[CAPITALS[glyphs.token]]),
         x_height_mm=float(np.median(writing.x_height_mm)),
         lifts_per_word=float((glyphs.pieces - glyphs.joined_in).sum() / max(1, (glyphs.before == EDGE).sum()) - 1),

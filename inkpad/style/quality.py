@@ -29,6 +29,7 @@ VOUCHED_SHARES = (
     0.65,
     0.35,
 )  # Likewise, between whole neighbours: for capitals and signs, and for small letters.
+MOST_VOUCHED_PIECES = 3  # More that read badly are a heap of strays.
 LEAST_INK, LEAST_HEIGHT = 0.8, 0.6  # Shares of the sparest common form's line for its height, and of that height.
 
 
@@ -45,6 +46,7 @@ def judge_glyphs(glyphs: Glyphs, doubt: Array, allographs: Allographs, models: M
     faults = _oddness(glyphs, allographs) + RIVAL_COST * rivalled
     faults += FLAW_COST * flawed(glyphs) + BROKEN_COST * (broken(glyphs) | (doubt >= UNREAD))
     vouched = _between_whole(glyphs, counted - faults > WHOLE_NEIGHBOUR) & _full_grown(glyphs, allographs)
+    vouched &= glyphs.pieces <= MOST_VOUCHED_PIECES
     counted *= 1 - vouched * np.take(VOUCHED_SHARES, LOWER_CASE[glyphs.token])
     return counted - faults, reading - counted
 

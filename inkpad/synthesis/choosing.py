@@ -23,8 +23,8 @@ CHANCE = 0.7  # More makes two uses of a word differ more, and uses worse glyphs
 PRINT_WEIGHT = 5.0  # For a block capital, where a looped one would spoil a sign.
 BARE_COST = 30.0  # For a bare stroke, where it could be taken for another character.
 UNCROSSED_COST = 11.0  # For a t of "tt" that cannot share a bar.
-JOIN_REWARD = 1.1  # About what a good join pays below, so that mixed hands do not drift towards print.
-HEIGHT_COST, HEADING_COST = 3.0, 1.0  # For each x-height between two ends, and for a right angle between them.
+JOIN_REWARD = 1.3  # About what a good join pays below, so that mixed hands do not drift towards print.
+HEIGHT_COST, HEADING_COST = 3.5, 1.8  # For each x-height between two ends, and for a right angle between them.
 REPEAT_COST = 0.7  # For one glyph twice running, as in "ll".
 MOST_RISE = 0.55  # x-heights. Ends further apart in height would meet only in a kink, so the pen lifts.
 

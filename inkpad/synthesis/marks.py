@@ -5,12 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from inkpad import seeding
 from inkpad.align.accents import anchor
 from inkpad.glyphs.codec import PIECE_OF_POINT, Shapes, sample_pieces
 from inkpad.glyphs.drawings import draw
 from inkpad.glyphs.tails import without_links
 from inkpad.ink.ink import Array
-from inkpad.text.alphabet import OTHER, token_mask
+from inkpad.synthesis.spelled import Spelled
+from inkpad.text.alphabet import OTHER, token_mask, tokens
 from inkpad.text.marks import MARKS
 from inkpad.text.spelling import Part
 
@@ -20,6 +22,7 @@ DODGES = np.array([(0, 0), (-0.16, 0), (0.16, 0), (0, 0.2), (-0.16, 0.2), (0.16,
 MARK_ROOM, DODGE_COST = 0.2, 0.2  # The room that a mark seeks by those moves, and what each x-height of move costs.
 TAUGHT_SPREAD = np.array([[0.055, 0.035], [0.045, 0.045]])  # How much a taught character is stretched and turned.
 STIFFNESS = (0.0, 0.05, 0.05, 0.5, 0.5, 0.5)  # Keeps the fit sound for an outline that is nearly a line.
+HABITUAL, DOTTING_NEATNESS, DOT_DRAW = 0.3, 0.4, 8  # From that neatness up, every i has its dot.
 VOWELS = token_mask("aeiu")  # Those that end on the baseline, in a stroke that may run on.
 
 
@@ -34,6 +37,15 @@ def reshape(letters: Shapes, parts: Mapping[int, Part]) -> None:
             points[:] = sample_pieces(points[~dot], piece[~dot], pieces)[0]
         if part.moved:
             points[:], letters.token[index] = points * part.scale + [0, part.rise], OTHER
+
+
+def forgotten_dots(text: Spelled, undotted: float, neatness: float) -> dict[int, Part]:
+    """The i's that a hurried writer would leave bare. A few bare ones in their ink are only dots that were lost."""
+    share = undotted * (undotted > HABITUAL) * max(0, 1 - neatness / DOTTING_NEATNESS)
+    if not share:
+        return {}
+    bare = (text.tokens[:, 1] == tokens("i")) & (seeding.uniform(seeding.derive(text.keys, DOT_DRAW), 1)[:, 0] < share)
+    return dict.fromkeys(np.flatnonzero(bare).tolist(), Part("i", dotless=True))
 
 
 def add_marks(

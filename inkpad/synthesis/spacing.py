@@ -10,17 +10,19 @@ from inkpad.style.style import Style
 from inkpad.synthesis.choosing import runs_on
 from inkpad.synthesis.joining import Spacing
 from inkpad.synthesis.spelled import Spelled
-from inkpad.text.alphabet import CAPITALS, DIGITS, LETTERS, STOPS
+from inkpad.text.alphabet import CAPITALS, DIGITS, LETTERS, LOWER_CASE, SHORT, STOPS
 
 # Lengths are in x-heights.
 LEAST_GAP = 0.15  # About as much as a pen is wide.
 CLEAR_GAP = 0.4  # After an I, which would make a K or an H with an l that stood close.
-WIDEST_OWN = 0.45  # How far a glyph's own gap may lie beyond the usual, or a word would fall in two.
+WIDEST_OWN = 0.25  # How far a glyph's own gap may lie beyond the usual, or a word would fall in two.
+WIDEST_LIFT = (-2.0, -0.5, 1.0), (1.5, 0.6, 0.3)  # The widest gap within a word, by the writer's joining.
 GAP_SHARE = 0.6  # Part of the measured spread of gaps is only the shapes of the letters beside them.
 OWN_SHARE = 0.4  # Of how far each glyph's own gap lay from the usual, kept beside a new neighbour.
 LOOSENING = 2.5  # How fast neatness opens the cramped joins of a run.
 DIGIT_ROOM = 1.3  # Times the gap between letters.
 RUN_JITTER = 0.4  # Of the spread of gaps, left within a run.
+SHORTEST, TALLEST, TALLEST_FIRST = 0.8, 1.17, 1.35  # The top of a small letter such as w.
 SWAY = np.array([0.055, 0.035, 0.04, 0.025], np.float32)  # Spreads of a letter's width, height, lean and rise.
 
 
@@ -39,6 +41,8 @@ def space(style: Style, text: Spelled, chosen: Array, noise: Array, uneven: floa
     gaps = usual + uneven * np.where(in_run, before + RUN_JITTER * chance, OWN_SHARE * (before + after) + chance)
     # A tail that joins nothing is room enough, and more would split the word.
     tailed = (own.joined_in[chosen] | np.roll(own.joined_out[chosen], 1)) & ~STOPS[token]
+    # Among joined letters a lift of the pen is a break already, and a full gap as well would be a space.
+    gaps = np.where(LOWER_CASE[token] & ~in_run, np.minimum(gaps, np.interp(habits.joining, *WIDEST_LIFT)), gaps)
     gaps = np.maximum(np.where(tailed, LEAST_GAP, gaps) + spread, LEAST_GAP)
     gaps = np.where(np.roll(text.ambiguous, 1), np.maximum(gaps, CLEAR_GAP), gaps)
     after_letter = LETTERS[text.tokens[:, 0]]
@@ -52,4 +56,8 @@ def sway(letters: Shapes, text: Spelled, habits: Habits, uneven: float) -> None:
     """Vary each letter's size, lean and height in place, so that a glyph's next use is no copy of its last."""
     wider, taller, lean, rise = (uneven * SWAY * seeding.bell(seeding.derive(text.keys, 7), len(SWAY))).T[..., None]
     size, (x, y) = np.where(text.initial, habits.initial_size, 1)[:, None], np.moveaxis(letters.points, -1, 0)
+    # A small letter that stood out in its own word would be a capital, or a speck, in another.
+    top = np.maximum(y.max(1), 0.3)
+    held = np.clip(top, SHORTEST, np.where(text.first, TALLEST_FIRST, TALLEST)) / top
+    size = size * np.where(SHORT[letters.token], held, 1)[:, None]
     x[:], y[:] = size * (x * (1 + wider) + lean * (y - 0.5)), size * y * (1 + taller) + rise

@@ -9,6 +9,7 @@ from inkpad.align.extraction import LETTER_CHANNEL
 from inkpad.errors import UnwritableError
 from inkpad.glyphs import codec
 from inkpad.glyphs.codec import Shapes
+from inkpad.glyphs.seams import round_seams
 from inkpad.ink import geometry
 from inkpad.ink.ink import TONE, WIDTH, Array, Ink
 from inkpad.ink.word import BOXED_BEARING, Word, overhang
@@ -80,12 +81,13 @@ def _write_batch(
     noise = seeding.bell(seeding.derive(text.keys, 1), codec.VARIATIONS + 1)
     letters = bend_templates(style, chosen, text.tokens, noise[:, 1:], neatness, models)
     spacing.sway(letters, text, style.habits, uneven)
-    marks.reshape(letters, text.parts)
+    marks.reshape(letters, marks.forgotten_dots(text, style.habits.undotted, neatness) | text.parts)
     room = spacing.space(style, text, chosen, noise[:, 0], uneven, spread)
     crossed = bars.uncross(letters, style.templates[chosen], text.tokens, runs_on(style, chosen, text.tokens))
     room.gaps[crossed] = np.maximum(room.gaps[crossed], bars.STEM_GAP + spread)
     room.gaps[crossed - 1] += bars.LEAD_GAP
     placed = joining.place(letters, room, text.first)
+    round_seams(placed, np.flatnonzero(placed.joined_in))
     bars.cross(placed, crossed, noise[:, 1])
     bearings = BOXED_BEARING * ~alphabet.LOWER_CASE[text.tokens[:, 1][np.stack(geometry.runs(text.word)) - [[0], [1]]]]
     wobble = seeding.bell(seeding.derive(keys, 0), 4) * uneven

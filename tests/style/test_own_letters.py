@@ -152,3 +152,11 @@ def test_a_stroke_goes_back_to_its_letter_unless_a_person_made_the_cut(samples, 
     labels[labels == 2] = 3
     found = [origin.letter for row in read_sample(traced, 0, current_models()) for origin in row.origins]
     assert (2 in found) == moved
+
+
+def test_someone_who_leaves_dots_off_is_dotted_only_when_neat(samples):
+    [line] = samples("in this mini mill it is", "demo-print")
+    bare = Ink.from_strokes([stroke for stroke in line.ink.strokes if np.ptp(stroke, axis=0).max() > 0.9])
+    hand = Hand.enroll("bare", replace(line, ink=bare)).hand
+    hurried, neat = (hand.writer(dial).write(["i"] * 9, seeding.word_keys(["i"] * 9, 0)) for dial in (0, 0.4))
+    assert {len(word.ink.strokes) for word in neat} == {2} and 1 in {len(word.ink.strokes) for word in hurried}
