@@ -16,6 +16,8 @@ LINES = NOTE.splitlines()
 
 def opened(driver, rgb=None):
     driver.drop(save(page_of() if rgb is None else rgb))
+    if driver.screen == "Question":
+        driver.click("Learn the handwriting")
     assert driver.screen == "ReviewScreen", driver.notice
     return driver.app.screen.review
 

@@ -133,7 +133,8 @@ def _lines(marks: Marks, cells: Sequence[Spot]) -> Iterator[Spot]:
         line = marks.spot(*box)
         if line.width < LEAST_LINE_MM or area / box[2] > (THICKEST_MM + 0.3) * PER_MM or line.height > 2.5:
             continue
-        trim = min(line.top, marks.whole.bottom - line.bottom) < TRIM_MM and line.width > marks.whole.width * 0.6
+        long = line.width > marks.whole.width * 0.6
+        trim = min(line.top, marks.whole.bottom - line.bottom) < (TRIM_MM if long else CLEAR_MM + 1)
         hung = marks.within(replace(line, top=line.bottom, bottom=line.bottom + 0.6)).any(0)  # The tops of letters.
         if trim or hung.sum() > hung.size / 2 or any(_is_side(line, cell) for cell in cells):
             continue

@@ -18,6 +18,7 @@ SAME_SHAPE = 0.08  # By which perspective may change a sheet's proportions.
 LONGEST_SIDE, JPEG_QUALITY = 2900, 88  # A4 at 250 dpi.
 LIGHT_SIDE, LIGHT_REACH = 120, 35  # The light is judged in a picture this small, over this many of its pixels.
 MOST_GAIN, PAPER_WHITE = 2.5, 246  # What is this light, once evenly lit, becomes white.
+RIM_MM = 3.0  # Round a sheet that is cut out, where a sliver of the table may show.
 SLANTS = np.arange(-6, 6.01, 0.05)  # Degrees.
 
 
@@ -40,7 +41,10 @@ def _sheet(picture: Picture) -> Image.Image:
         size = next(alike, pixels * (papers[0] / pixels).min())
     per_mm = min(LONGEST_SIDE, pixels.max()) / size.max()
     rgb = cv2.resize(flat.rgb, np.maximum(np.rint(size * per_mm), 1).astype(int).tolist(), interpolation=cv2.INTER_AREA)
-    image = Image.fromarray(_levelled(_evenly_lit(rgb)))
+    rgb = _evenly_lit(rgb)
+    if cut_out and (rim := round(RIM_MM * per_mm)):
+        rgb[:rim] = rgb[-rim:] = rgb[:, :rim] = rgb[:, -rim:] = 255
+    image = Image.fromarray(_levelled(rgb))
     image.info["dpi"] = (per_mm * UNITS_MM["in"],) * 2
     return image
 

@@ -26,6 +26,7 @@ from inkpad.workflows.filling.blanks import Blank, Spot
 LARGEST_MM, SMALLEST_MM = 2.8, 0.6  # x-heights. Only a box too low for more is written in below `LEGIBLE_MM`.
 SHRINK, SQUEEZE = 0.94, 0.9  # Each step down in size; and how far under the least size one line may go to fit.
 LINE_HEIGHT, PITCH, ASCENT = 2.9, 3.0, 1.9  # In x-heights: of a line in a box, between two, and above its baseline.
+HOPELESS = 4  # A word that is about so many times as wide as its row is not even tried.
 ONE_LINE_SHARE = 0.75  # Of its size, down to which an answer in a one-line field stays on one line.
 EDGE_MM, INDENT_MM, LIFT_MM = 0.3, 1.2, 0.7  # Kept inside a box, before the first word, and above a printed line.
 TALL_ON_LINE = 1.25  # Times the room above a line, that writing on it may reach.
@@ -153,7 +154,7 @@ class Clerk:
         for pieces in paragraphs:
             lines, used = [*lines, []], 0.0
             for piece in pieces:
-                if len(lines) > len(rooms):
+                if len(lines) > len(rooms) or self._width(piece) > HOPELESS * max(rooms):
                     return None
                 slack = 1.3 if crammed and len(lines) == len(rooms) else 1
                 if lines[-1] and used + self._width(piece) > rooms[len(lines) - 1] * slack:
