@@ -6,7 +6,7 @@ from datetime import datetime
 
 import numpy as np
 
-from inkpad.align.extraction import LETTER_CHANNEL, AlignedRow, label_points, mean_confidence
+from inkpad.align.extraction import DOUBT_CHANNEL, LETTER_CHANNEL, UNREAD, AlignedRow, label_points, mean_confidence
 from inkpad.align.taught import TaughtRow, is_taught
 from inkpad.align.tremor import find_tremor, steady
 from inkpad.errors import HandError, InkError
@@ -139,7 +139,7 @@ def add_samples(
     better = {
         old: replace(new, struck=old.struck) if LETTER_CHANNEL in old.ink.channels else replace(old, text=new.text)
         for new, old in repeats
-        if len(new.ink.xy) == len(old.ink.xy) and new.text != old.text and learner.fit(new) > learner.fit(old)
+        if len(new.ink.xy) == len(old.ink.xy) and _better_labelled(new, old, learner)
     }
     set_aside = tuple(SetAside(s.text, why) for s in fresh if isinstance(why := learner.read(better.get(s, s)), str))
     report = Report(len(fresh) - len(set_aside), len(repeats) - len(better), len(better), set_aside)
@@ -150,6 +150,15 @@ def add_samples(
         return record, report
     others = f" (nor could the other {len(samples) - 1} be used)" if samples[1:] else ""
     raise InkError(f"nothing was enrolled: for {samples[0].text[:60]!r}, {learner.read(samples[0])}{others}")
+
+
+def _better_labelled(new: Sample, old: Sample, learner: Learner) -> bool:
+    """A person's word for what ink says outranks inkpad's own reading, which leaves some letters unread."""
+    guessed, was_guessed = ((own.ink.channel(DOUBT_CHANNEL) >= UNREAD).sum() for own in (new, old))
+    return bool(
+        guessed < was_guessed
+        or (guessed == was_guessed and new.text != old.text and learner.fit(new) > learner.fit(old))
+    )
 
 
 def _check_size(sessions: Sequence[Session]) -> None:

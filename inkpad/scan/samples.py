@@ -66,11 +66,13 @@ def handwritten_words(page: ScannedPage, models: Models) -> list[list[ReadWord]]
 
 def traced_line(page: ScannedPage, line: ScannedLine, words: Sequence[FoundWord]) -> TracedLine | None:
     sample, words = trace_words(page, line, words)
+    if not sample:
+        return None
     if not (read := [word for word in words if isinstance(word, ReadWord)]):
-        return sample and TracedLine(sample)
+        return TracedLine(sample)
     guesses = tuple(Guess(word.sureness, word.others) for word in read)
     looks = np.concatenate([word.features for word in read]).astype(np.float16)
-    return sample and TracedLine(sample, guesses=guesses, looks=looks)
+    return TracedLine(sample, guesses=guesses, looks=looks)
 
 
 def _lines(page: ScannedPage, words: Sequence[Sequence[FoundWord]]) -> list[TracedLine]:

@@ -12,7 +12,7 @@ from fake_paper import NOTE, page_of, pasted, save
 from inkpad import Hand, Ink, Sample, sort_writing
 from inkpad.align.extraction import DOUBT_CHANNEL, LETTER_CHANNEL, UNREAD
 from inkpad.errors import SeveralWritersError
-from inkpad.hand.box import piles
+from inkpad.hand.box import believing, piles
 from inkpad.hand.box.believing import believed
 from inkpad.hand.box.doubts import corrected, find_doubts
 from inkpad.scan import samples as scan_samples
@@ -49,6 +49,16 @@ def test_a_picture_needs_no_transcript_and_no_letter_is_learned_under_another_na
     assert not {character for character in seen if character.isalnum()} - set(NOTE)
     assert "Still wanted: the capitals A B" in output
     assert not list((home / "reading").rglob("*"))
+
+
+def test_a_transcript_given_later_frees_the_letters_that_were_in_doubt(monkeypatch):
+    def unread(done):
+        return sum((sample.ink.channels[DOUBT_CHANNEL] == UNREAD).sum() for sample in done.hand.samples)
+
+    monkeypatch.setattr(believing, "SURE", 1)
+    assert unread(Hand.enroll("gran", save(page_of()))) > 0
+    assert unread(Hand.enroll("gran", "page.png", text=NOTE)) == 0
+    assert unread(Hand.enroll("gran", "page.png")) == 0
 
 
 def test_a_folder_is_sorted_by_writer_and_what_is_no_use_is_named(folder):

@@ -110,9 +110,9 @@ def sort_finds(finds: Sequence[Find], progress: Progress = lambda share: None) -
 
     def portrayal(pile: Pile) -> Portrayal | None:
         if not portrayals:
-            for done, (find, own) in enumerate(groupby(blocks, lambda block: block.find)):
+            for done, (find, of_find) in enumerate(groupby(blocks, lambda block: block.find)):
                 progress(done / len(finds))
-                portrayals.update(_portrayed(find, list(own), learner))
+                portrayals.update(_portrayed(find, list(of_find), learner))
         parts = [own for block in pile.blocks if (own := portrayals[block])]
         return Portrayal.join(parts) if parts else None
 

@@ -180,7 +180,7 @@ def _guessed(page: ScannedPage, wanted: Sequence[ScannedLine], models: Models) -
         written = [word for word in words if not word.printed]
         if line in wanted and sum(map(str.isalnum, "".join(word.text for word in words))) >= LEAST_GUESSED_LETTERS:
             guess = traced_line(page, line, written or words)
-            rows[line] = ReviewedLine(line, guess and guess.sample, False, guess if written else None)
+            rows[line] = ReviewedLine(line, guess.sample if guess else None, False, guess if written else None)
     return rows
 
 
