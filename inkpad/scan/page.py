@@ -52,6 +52,7 @@ class ScannedPage:
     lines: list[ScannedLine]
     strays: list[Edge]  # Ink that is on no line.
     clutter: Array  # A mask of the marks that are not writing.
+    whole: bool = True  # No other part of the picture is written another way.
 
     @property
     def tilt(self) -> float:

@@ -51,6 +51,8 @@ def read_parts(picture: Picture, models: Models) -> list[ScannedPage]:
         with contextlib.suppress(InkError) if others else contextlib.nullcontext():
             check_legible(part, picture)
             pages.append(page_of(part, picture, marks.light_ink, models))
+    if pages[1:]:
+        return [replace(page, whole=False) for page in pages]
     return pages or [page_of(check_legible(main, picture), picture, marks.light_ink, models)]
 
 

@@ -124,7 +124,7 @@ def _fitted(page: ScannedPage, transcript: str, models: Models) -> tuple[Scanned
     try:
         return page, _find_words(page, transcript, models)
     except InkError:
-        for way in OTHER_WAYS if len(page.guess) < FEW_LETTERS else ():
+        for way in OTHER_WAYS if page.whole and len(page.guess) < FEW_LETTERS else ():
             with contextlib.suppress(InkError):
                 return (other := read_page(page.picture, models, way)), _find_words(other, transcript, models)
         raise

@@ -82,6 +82,7 @@ def test_a_postcard_gives_its_sideways_message_and_its_address():
     card = pasted((1000, 620), (message, 0, 0), (address, 400, 250))
     card[30:-30, 380:382] = 60
     assert texts(card, f"{LEFT}\n{RIGHT}") == [*LEFT.splitlines(), *RIGHT.splitlines()]
+    assert texts(card, RIGHT) == RIGHT.splitlines()
 
 
 def test_a_sheet_on_a_table_is_laid_flat_but_a_panel_with_writing_outside_it_is_not_cut_out():
