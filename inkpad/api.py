@@ -35,6 +35,8 @@ from inkpad.runtime.models import use_backend
 from inkpad.tablet.recorder import record
 from inkpad.text.emphasis import emphasise
 from inkpad.userfiles.documents import read_text
+from inkpad.workflows.addresses.book import AddressBook, Contact
+from inkpad.workflows.addresses.envelopes import address_fields, make_envelope
 from inkpad.workflows.capture.prompts import save_prompt_sheet
 from inkpad.workflows.cards.making import make_card
 from inkpad.workflows.cards.scribe import Scribe
@@ -53,9 +55,11 @@ from inkpad.workflows.messaging import copy_picture, email_draft
 from inkpad.workflows.transcribing import Transcript, read
 
 __all__ = [
+    "AddressBook",
     "BackendError",
     "Bin",
     "Blend",
+    "Contact",
     "DamagedError",
     "Document",
     "EncodingError",
@@ -84,6 +88,7 @@ __all__ = [
     "Store",
     "TextError",
     "Transcript",
+    "address_fields",
     "borrow",
     "check_machine",
     "copy_picture",
@@ -97,6 +102,7 @@ __all__ = [
     "load_template",
     "mail_merge",
     "make_card",
+    "make_envelope",
     "missing_letters",
     "read",
     "read_form",

@@ -128,6 +128,14 @@ class ProofError(TextError):
         self.findings, self.notes = findings, notes
 
 
+class NoSuchPersonError(TextError):
+    """Nobody in the address book has that name."""
+
+
+class DoubtfulAddressError(TextError):
+    """An imported address that has not yet been checked."""
+
+
 class UnwritableError(TextError):
     """Characters that the hand cannot write until it is taught them."""
 

@@ -23,7 +23,7 @@ from inkpad.app.screens.saved_messages import SavedMessagesScreen
 from inkpad.app.shell import App
 from inkpad.hand.store import Store
 from inkpad.text.prediction import Predictor
-from inkpad.workflows.own_words import own_texts
+from inkpad.workflows.own_words import own_names, own_texts
 
 # SDL cannot sleep until an event comes, so the loop looks less often the longer nothing has happened.
 POLL_S = ((1.0, 0.001), (20.0, 0.005), (math.inf, 0.04))
@@ -43,7 +43,7 @@ class Window(App):
         self._pen_place = (math.inf, math.inf)
         self._kept_keys: list[pygame.Event] = []
         self._typing_at: pygame.Rect | None = None
-        self._learned: list[str] = []
+        self._learned: list[list[str]] = [[], []]
         self.learning: Future[None] | None = None
         self._learner = ThreadPoolExecutor(1, "learn")
         if self.personal:
@@ -120,8 +120,8 @@ class Window(App):
             self.learning = self._learner.submit(self._learn)
 
     def _learn(self) -> None:
-        if (texts := own_texts()) != self._learned:
-            self._learned, self.keyboard.predictor = texts, Predictor(texts)
+        if (own := [own_texts(), own_names()]) != self._learned:
+            self._learned, self.keyboard.predictor = own, Predictor(*own)
             self.wake()
 
     def _take_pen(self, now: float) -> None:

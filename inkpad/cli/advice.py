@@ -9,6 +9,8 @@ NEXT_STEPS: dict[type[Exception], str] = {
     errors.DamagedHandError: "`inkpad rescue NAME` saves what is sound in it",
     errors.NoSuchTemplateError: "`inkpad templates` lists them",
     errors.NoSuchFieldError: "`inkpad fill FORM --list` lists them",
+    errors.NoSuchPersonError: "see `inkpad addresses --help`",
+    errors.DoubtfulAddressError: "mend it with `inkpad addresses change`, or run `inkpad addresses confirm`",
     errors.NameTakenError: "choose another name, or replace it with --force",
     errors.EncodingError: "save it as UTF-8",
     errors.UnwritableError: "change the text, or see `inkpad teach`",

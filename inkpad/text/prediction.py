@@ -44,11 +44,15 @@ class Guess:
 class Writing:
     """What follows what in some texts, and how their words are spelled."""
 
-    def __init__(self, texts: Iterable[str] = ()) -> None:
+    def __init__(self, texts: Iterable[str] = (), names: Iterable[str] = ()) -> None:
         self.after: dict[Context, Counter[str]] = defaultdict(Counter)
         self.names, self._spellings = Counter[str](), defaultdict[str, Counter[str]](Counter)
         for text in texts:
             self.learn(text)
+        for token in language.WORD.findall(" ".join(names)):
+            if token[0].isupper() and (word := _word(token)) not in _stock_words():
+                self.names[word] += 1
+                self._spellings[word][token] += 1
 
     def learn(self, text: str) -> None:
         context = OPENING
@@ -69,8 +73,8 @@ class Writing:
 class Predictor:
     """It holds the last text that it was asked about, so a kiosk makes a new one for each visitor."""
 
-    def __init__(self, own: Iterable[str] = ()) -> None:
-        self._chances = functools.lru_cache(2)(functools.partial(_Chances, own=Writing(own)))
+    def __init__(self, own: Iterable[str] = (), names: Iterable[str] = ()) -> None:
+        self._chances = functools.lru_cache(2)(functools.partial(_Chances, own=Writing(own, names)))
         self.guess = functools.lru_cache(2)(self._guess)
 
     def _guess(self, before: str, first: int, most: int) -> Guess:

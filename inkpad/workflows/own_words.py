@@ -13,10 +13,12 @@ import msgspec
 from inkpad.errors import FileError, TextError
 from inkpad.storage import files
 from inkpad.storage.settings import Settings
+from inkpad.workflows.addresses.book import AddressBook
 from inkpad.workflows.cards import typed_cards
 from inkpad.workflows.editor import drafts
 
 MOST_MESSAGES, LONGEST_MESSAGE = 200, 1000
+MOST_NAMES = 500  # People. Each adds a little to the cost of a key.
 MOST_LEARNED = 60_000  # Characters, of the latest writing.
 
 
@@ -69,6 +71,13 @@ def own_texts() -> list[str]:
             texts.append(_text_of(path)[-room:])
             room -= len(texts[-1]) + 100  # Many empty ones must not take long either.
     return texts
+
+
+def own_names() -> list[str]:
+    """Those in the address book. A first name comes twice, since it is the likelier in a message."""
+    with contextlib.suppress(FileError):
+        return [f"{own.first_name} {own.name}" for own in AddressBook().people()[:MOST_NAMES]]
+    return []
 
 
 def _text_of(path: Path) -> str:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from inkpad.app.kit.box import Box
 from inkpad.app.kit.ui import Ui
+from inkpad.app.screens.cards.addresses import PeopleScreen
 from inkpad.app.screens.cards.card import open_card
 from inkpad.app.screens.file_browser import Browser
 from inkpad.app.screens.filling.starting import open_kept
@@ -29,7 +30,7 @@ class MyWritingScreen(KeptScreen):
             Browser, app, "Which file?", app.open_file, [SUFFIX, *TEXT_SUFFIXES, *LIST_SUFFIXES, *pictures.SUFFIXES]
         )
         others = ("Open a file", lambda: app.show(browser())), ("Bin", lambda: app.show(BinScreen(app)))
-        ui.buttons(row.middle(520), *others)
+        ui.buttons(row.middle(720), ("Address book", lambda: app.show(PeopleScreen(app))), *others)
 
     def _open(self, path: Path) -> None:
         {SUFFIX: editor.open_draft, kept.SUFFIX: open_kept}.get(path.suffix, open_card)(self.app, path)

@@ -20,7 +20,7 @@ def bin(context: click.Context) -> None:
 def list_items() -> None:
     """List what is in the bin, the latest first."""
     items = enumerate(Bin().items(), 1)
-    rows = [f"{number:3}  {item.when:%Y-%m-%d %H:%M}  {item.kind:<6}  {item.title}" for number, item in items]
+    rows = [f"{number:3}  {item.when:%Y-%m-%d %H:%M}  {item.kind:<7}  {item.title}" for number, item in items]
     click.echo("\n".join(rows) or "The bin is empty.")
 
 

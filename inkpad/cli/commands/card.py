@@ -7,10 +7,13 @@ import click
 
 from inkpad.cli import options
 from inkpad.cli.reports import count, tell_missing
+from inkpad.document import paths_for
 from inkpad.export import format_for
 from inkpad.hand.hand import Hand
 from inkpad.page.templates import Template
 from inkpad.render.finish import Finish
+from inkpad.workflows.addresses.book import AddressBook
+from inkpad.workflows.addresses.envelopes import address_texts, has_address_box, make_envelope
 from inkpad.workflows.cards.making import make_card
 
 
@@ -19,6 +22,7 @@ from inkpad.workflows.cards.making import make_card
 @click.option("-o", "--output", type=Path, required=True, help=options.FORMATS)
 @options.template
 @options.texts
+@click.option("--to", metavar="WHO", help="Address it from the address book. A card's envelope is NAME-envelope.")
 @click.option("--copies", default=1, help="Each is written afresh.")
 @click.option("--faces", is_flag=True, help="Save each panel upright at its own size, not laid out for printing.")
 @options.hand
@@ -29,6 +33,7 @@ def card(
     text: str | None,
     source: Path | None,
     boxes: tuple[str, ...],
+    to: str | None,
     output: Path,
     template: Template,
     name: str | None,
@@ -39,7 +44,14 @@ def card(
     """Write TEXT in a card, letter, envelope or form. `inkpad templates` lists them."""
     format_for(output, finish)
     hand, texts = Hand.load(name), options.read_texts(template, text, source, boxes)
-    document = make_card(hand, template, texts, **options.given(settings))
-    where = options.span(document.save(output, overwrite=force, **vars(finish)))
-    click.echo(f"Wrote {where}: {count(len(document.sheets), 'page')} in {hand.name}, seed {document.seed}.")
-    tell_missing(hand, " ".join(texts.values()))
+    contact, settings = AddressBook().find(to) if to is not None else None, options.given(settings)
+    address, own_place = address_texts(template, contact) if contact else {}, has_address_box(template)
+    made = {output: make_card(hand, template, address | texts if own_place else texts, **settings)}
+    if contact and not own_place:
+        made[output.with_stem(f"{output.stem}-envelope")] = make_envelope(hand, template, contact, **settings)
+    for path, document in made.items():
+        paths_for(path, len(document.sheets), force)
+    for path, document in made.items():
+        where = options.span(document.save(path, overwrite=force, **vars(finish)))
+        click.echo(f"Wrote {where}: {count(len(document.sheets), 'page')} in {hand.name}, seed {document.seed}.")
+    tell_missing(hand, " ".join([*texts.values(), *address.values()]))

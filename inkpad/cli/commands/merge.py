@@ -14,6 +14,8 @@ from inkpad.errors import Finding, ProofError
 from inkpad.hand.hand import Hand
 from inkpad.page.templates import Template, load_template
 from inkpad.render.finish import Finish
+from inkpad.workflows.addresses.book import AddressBook
+from inkpad.workflows.addresses.envelopes import address_fields
 from inkpad.workflows.cards.scribe import Scribe
 from inkpad.workflows.merge import jobs, merging
 from inkpad.workflows.merge.exporting import Exported
@@ -21,7 +23,9 @@ from inkpad.workflows.merge.plans import Plan
 
 
 @click.command(context_settings={"show_default": True})
-@click.argument("guests", type=Path)
+@click.argument("guests", type=Path, required=False)
+@click.option("--everyone", is_flag=True, help="In place of GUESTS: everyone in the address book.")
+@click.option("--to", multiple=True, metavar="WHO", help="In place of GUESTS: someone in it. Give it for each.")
 @click.option("-o", "--output", type=Path, required=True, help=options.FORMATS)
 @click.option("--text", help="The main text, with {column} for a cell, or {column?} for one that may be empty.")
 @options.texts
@@ -38,7 +42,9 @@ from inkpad.workflows.merge.plans import Plan
 @options.finish
 @options.force
 def merge(
-    guests: Path,
+    guests: Path | None,
+    everyone: bool,
+    to: tuple[str, ...],
     output: Path,
     text: str | None,
     source: Path | None,
@@ -60,17 +66,25 @@ def merge(
 ) -> None:
     """Write a card for each row of GUESTS, a spreadsheet, CSV or vCard file.
 
+    The address book has {name}, {first name} and {address}, and gets envelopes unless --address is ''.
     Every row is proved first, and a wrong or doubtful one stops the merge.
     """
+    if [bool(guests), everyone, bool(to)].count(True) != 1:
+        raise click.UsageError("give one of GUESTS, --everyone and --to")
+    book = AddressBook()
+    people = guests or book.table(dict.fromkeys(map(book.find, to)) or None)
     texts = options.read_texts(template, text, source, boxes + (f"address={address}",) * bool(address))
-    plan = Plan.of(template, texts, load_template(envelope) if envelope else None)
+    cover = load_template(envelope) if envelope else None
+    if not guests and address != "":
+        texts = address_fields(cover or template) | texts
+    plan = Plan.of(template, texts, cover)
     scribe = Scribe(Hand.load(name), neatness, options.given(ink))
     how: dict[str, Any] = {"seed": seed, "finish": finish, "each": each, "overwrite": force}
     how |= {"sheet": sheet, "skip": skip, "accept": accept, "respell": respell}
 
     def write(encoding: str | None) -> Exported:
         with progress_bar("Writing") as progress:
-            return merging.mail_merge(guests, plan, output, scribe, encoding=encoding, progress=progress, **how)
+            return merging.mail_merge(people, plan, output, scribe, encoding=encoding, progress=progress, **how)
 
     try:
         done = in_chosen_encoding(write)

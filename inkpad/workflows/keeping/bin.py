@@ -11,6 +11,7 @@ from inkpad.hand.store import Store, free_name
 from inkpad.ink.ink import Sample
 from inkpad.storage import files
 from inkpad.storage.wastebin import ORIGINALS, Binned
+from inkpad.workflows.addresses.book import BIN_KIND, AddressBook, binned_contact
 from inkpad.workflows.cards import typed_cards
 from inkpad.workflows.editor import drafts
 from inkpad.workflows.filling import kept
@@ -19,7 +20,7 @@ from inkpad.workflows.keeping.kinds import KINDS, kind_by_name
 
 @dataclass(frozen=True)
 class Deleted:
-    kind: str  # hand, phrase, draft, card or job; or "damaged hand" and so on, for one that a rescue replaced.
+    kind: str  # hand, phrase, draft, card, job or address; or "damaged hand" and so on, for what a rescue replaced.
     title: str
     when: datetime
     binned: Binned
@@ -53,6 +54,9 @@ class Bin:
             Hand.load(path.stem, store=store).keep_phrase(_phrase(item.binned))
             item.binned.erase()
             return item.title
+        if item.binned.kind == BIN_KIND:
+            AddressBook(store.home).put_back(item.binned)
+            return item.title
         folder = store.home / KINDS[kind := kind_by_name(path)].folder
         with files.locked(folder, f"a {kind}"):
             if kind != "hand":
@@ -80,6 +84,8 @@ def _phrase(binned: Binned) -> Sample:
 def _described(binned: Binned) -> tuple[str, str]:
     if binned.kind == PHRASES:
         return "phrase", drafts.title_or_fault(lambda _: _phrase(binned).text, binned.path)
+    if binned.kind == BIN_KIND:
+        return "address", drafts.title_or_fault(lambda _: binned_contact(binned).name, binned.path)
     kind = kind_by_name(binned.path)
     if binned.kind == ORIGINALS:
         return f"damaged {kind}", binned.path.stem

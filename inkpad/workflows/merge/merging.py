@@ -12,7 +12,7 @@ from inkpad.page.imposing import Imposition
 from inkpad.render.finish import Finish
 from inkpad.storage.files import PathLike, locked, refuse_to_replace, reporting
 from inkpad.storage.staging import stamp
-from inkpad.userfiles.tables import read_table
+from inkpad.userfiles.tables import Table, read_table
 from inkpad.workflows.cards.scribe import Scribe, any_seed, require_writing
 from inkpad.workflows.merge import jobs
 from inkpad.workflows.merge.exporting import PLAIN, Exported, Progress, save_merge
@@ -27,7 +27,7 @@ LONGEST_SUMMARY = 64
 
 
 def mail_merge(
-    guests: PathLike,
+    guests: PathLike | Table,
     plan: Plan,
     output: PathLike,
     scribe: Scribe,
@@ -47,14 +47,14 @@ def mail_merge(
 
     A `ProofError` names the rows that are wrong or doubtful. Rows such as "4, 7-9" can be left out with `skip`,
     written as they are with `accept`, or spelled as the error suggests with `respell`.
-    An `EncodingError` offers the `encoding` to choose.
+    An `EncodingError` offers the `encoding` to choose. `guests` is a file, or an address book's `table`.
     """
     format_for(output := Path(output), finish)
     with reporting(f"save {output}"):
         output.parent.stat()
         for path in (output, output.with_suffix(SUFFIX)):
             refuse_to_replace(path, overwrite)
-    table = read_table(guests, plan.columns, encoding=encoding, sheet=sheet)
+    table = guests if isinstance(guests, Table) else read_table(guests, plan.columns, encoding=encoding, sheet=sheet)
     rows = [row.number for row in table.rows]
     skipped, accepted, respelt = (frozenset(chosen_rows(own, rows) if own else ()) for own in (skip, accept, respell))
     proof = replace(prove(scribe, plan, with_suggestions(table, respelt)), skipped=skipped, accepted=accepted)

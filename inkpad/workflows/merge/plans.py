@@ -11,7 +11,8 @@ from inkpad.userfiles.tables import TableRow
 from inkpad.workflows.cards.scribe import texts_by_box
 from inkpad.workflows.merge import fields
 
-ENVELOPE_BOXES = (fields.ADDRESS, "sender")
+SENDER = "sender"
+ENVELOPE_BOXES = (fields.ADDRESS, SENDER)
 
 
 @dataclass(frozen=True, eq=False)

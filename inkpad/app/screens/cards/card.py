@@ -13,9 +13,10 @@ from inkpad.app.kit.theme import CONTROL, MARGIN, SMALL
 from inkpad.app.kit.ui import Action, Pages, Ui, bind
 from inkpad.app.screens.autosaving import Autosaving
 from inkpad.app.screens.cards.card_view import BoxesScreen, show_box, tried
-from inkpad.app.screens.cards.guest_list import GuestList
+from inkpad.app.screens.cards.envelope import EnvelopeScreen, RecipientScreen
+from inkpad.app.screens.cards.guest_list import BookList, GuestList, choose_guests
 from inkpad.app.screens.dialogs import Question
-from inkpad.app.screens.file_browser import Browser, save_somewhere
+from inkpad.app.screens.file_browser import save_somewhere
 from inkpad.app.screens.hands.chooser import ChooseHand
 from inkpad.app.screens.hands.missing import offer_missing
 from inkpad.app.screens.hands.phrases import PhrasesScreen
@@ -32,7 +33,8 @@ from inkpad.page.templates import Template, envelope_for
 from inkpad.text.buffer import TextBuffer
 from inkpad.text.mentions import mention
 from inkpad.userfiles import documents, tables
-from inkpad.userfiles.kinds import LIST_SUFFIXES
+from inkpad.workflows.addresses.book import Contact
+from inkpad.workflows.addresses.envelopes import address_fields, address_texts, has_address_box
 from inkpad.workflows.cards import typed_cards
 from inkpad.workflows.cards.scribe import Card, Scribe, any_seed, require_writing
 from inkpad.workflows.cards.typed_cards import TypedCard
@@ -91,11 +93,11 @@ class CardScreen(BoxesScreen, Autosaving[TypedCard]):
         if self.table:
             columns = "Column", lambda: self.app.show(ColumnsScreen(self))
             return [*common, columns, (f"Write all {len(self.table.rows)}", self._merge if written else None)]
-        browser = partial(Browser, self.app, "Which list of people?", self.open_list, LIST_SUFFIXES)
+        address = "Address" if has_address_box(self.plain) else "Envelope", self._address
         finish = [
             (label, action if written else None) for label, action in (("Save", self._save), ("Print", self._print))
         ]
-        return [*common, ("From a list", lambda: self.app.show(browser())), *finish]
+        return [*common, ("From a list", partial(choose_guests, self.app, self._open_guests)), address, *finish]
 
     def build(self, ui: Ui, area: Box) -> None:
         self.keep(ui, area)
@@ -140,11 +142,14 @@ class CardScreen(BoxesScreen, Autosaving[TypedCard]):
         return True
 
     def open_list(self, path: Path) -> None:
-        guests = GuestList(self.app, path)
+        self._open_guests(GuestList(self.app, path))
 
+    def _open_guests(self, guests: GuestList) -> None:
         def use(table: tables.Table) -> None:
             self.guests = guests
             self._use(table)
+            if isinstance(guests, BookList):
+                self._fill(address_fields(self.template))
 
         guests.open(use)
 
@@ -170,6 +175,19 @@ class CardScreen(BoxesScreen, Autosaving[TypedCard]):
         self.table, self.row, self.written = table, 0, {}
         if fields.ADDRESS not in self.buffers:
             self.buffers[fields.ADDRESS] = TextBuffer(self.wording.texts.get(fields.ADDRESS, ""), lines=True)
+
+    def _address(self) -> None:
+        def chosen(contact: Contact) -> None:
+            if has_address_box(self.template):
+                return self._fill(address_texts(self.template, contact))
+            self.app.show(EnvelopeScreen(self.app, self.scribe, envelope_for(self.template), contact))
+
+        self.app.show(RecipientScreen(self.app, " ".join(self.texts.values()), chosen))
+
+    def _fill(self, texts: dict[str, str]) -> None:
+        for name, text in texts.items():
+            buffer = self.buffers.setdefault(name, TextBuffer(lines=True))
+            buffer.replace(0, len(buffer.text), text)
 
     def _place(self, phrase: str) -> None:
         self.hand = self.app.hand  # It may have a new phrase.

@@ -9,11 +9,16 @@ from pathlib import Path
 from inkpad.app.kit.box import Box
 from inkpad.app.kit.theme import CONTROL, SMALL
 from inkpad.app.kit.ui import PADDING, Action, Pages, Ui, bind
+from inkpad.app.screens.cards.addresses import TickScreen
 from inkpad.app.screens.cards.merge import JobScreen
+from inkpad.app.screens.dialogs import Question
+from inkpad.app.screens.file_browser import Browser
 from inkpad.app.screens.readings import read_then
 from inkpad.app.shell import App, Screen
 from inkpad.errors import Finding, ProofError
+from inkpad.userfiles.kinds import LIST_SUFFIXES
 from inkpad.userfiles.tables import Table, read_table
+from inkpad.workflows.addresses.book import AddressBook, Contact
 from inkpad.workflows.cards.scribe import Scribe
 from inkpad.workflows.merge import jobs, merging
 from inkpad.workflows.merge.plans import Plan
@@ -68,6 +73,33 @@ class GuestList:
             return JobScreen(app, job, jobs.keep_job(job, proof.table.name))
 
         app.work("Writing every card…", attempt, app.swap if isinstance(app.screen, ProofScreen) else app.show)
+
+
+class BookList(GuestList):
+    """Some people from the address book."""
+
+    def __init__(self, app: App, people: Collection[Contact]) -> None:
+        super().__init__(app, Path())
+        self.numbers = {own.number for own in people}
+
+    def read(self, wanted: Collection[str], then: Callable[[Table], object]) -> None:
+        book = AddressBook()
+        then(book.table(own for own in book.people() if own.number in self.numbers))
+
+
+def choose_guests(app: App, chosen: Callable[[GuestList], object]) -> None:
+    """From a file, or from the address book if anyone is in it."""
+
+    def browse() -> None:
+        app.show(Browser(app, "Which list of people?", lambda path: chosen(GuestList(app, path)), LIST_SUFFIXES))
+
+    def tick() -> None:
+        app.show(TickScreen(app, "Tick those who get a card.", lambda people: chosen(BookList(app, people))))
+
+    if not AddressBook().people():
+        return browse()
+    answers = ("My address book", tick), ("A file", browse)
+    app.show(Question(app, "From a list", "Each person gets a card of their own. Where are the people?", *answers))
 
 
 class SheetsScreen(Screen):

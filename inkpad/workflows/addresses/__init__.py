@@ -1,0 +1,1 @@
+"""The address book, and the envelopes that it addresses."""
