@@ -37,6 +37,8 @@ from inkpad.text.emphasis import emphasise
 from inkpad.userfiles.documents import read_text
 from inkpad.workflows.addresses.book import AddressBook, Contact
 from inkpad.workflows.addresses.envelopes import address_fields, make_envelope
+from inkpad.workflows.banking.bank import Bank
+from inkpad.workflows.banking.family_sheet import family_sheet, save_family_sheet
 from inkpad.workflows.capture.prompts import save_prompt_sheet
 from inkpad.workflows.cards.making import make_card
 from inkpad.workflows.cards.scribe import Scribe
@@ -57,6 +59,7 @@ from inkpad.workflows.transcribing import Transcript, read
 __all__ = [
     "AddressBook",
     "BackendError",
+    "Bank",
     "Bin",
     "Blend",
     "Contact",
@@ -96,6 +99,7 @@ __all__ = [
     "email_draft",
     "emphasise",
     "export_job",
+    "family_sheet",
     "fill_form",
     "identify",
     "list_job",
@@ -111,6 +115,7 @@ __all__ = [
     "redraw_job",
     "rescue",
     "save_contact_sheet",
+    "save_family_sheet",
     "save_font",
     "save_prompt_sheet",
     "sort_writing",

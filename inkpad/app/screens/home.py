@@ -10,9 +10,9 @@ from inkpad.app.screens.cards.stationery import StationeryScreen
 from inkpad.app.screens.dialogs import quit_app
 from inkpad.app.screens.filling.starting import choose_form
 from inkpad.app.screens.hands import capture
-from inkpad.app.screens.hands.care import HandScreen
 from inkpad.app.screens.hands.catalogue import HandsScreen
 from inkpad.app.screens.hands.tablet import TabletScreen
+from inkpad.app.screens.my_handwriting import HandScreen
 from inkpad.app.screens.my_writing import MyWritingScreen
 from inkpad.app.screens.write import editor
 from inkpad.app.shell import App, Screen

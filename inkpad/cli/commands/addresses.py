@@ -9,9 +9,7 @@ from inkpad.cli.user_files import encoding_option, in_chosen_encoding
 from inkpad.workflows.addresses.book import AddressBook, Contact
 
 _first_name = click.option("--first-name", help="What a card calls them, for {first name} in a merge.")
-_TO_CHECK = (
-    "`inkpad addresses change WHO --address ...` mends one; `inkpad addresses confirm WHO` says it is right."
-)
+_TO_CHECK = "`inkpad addresses change WHO --address ...` mends one; `inkpad addresses confirm WHO` says it is right."
 
 
 @click.group(invoke_without_command=True)

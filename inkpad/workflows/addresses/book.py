@@ -24,12 +24,19 @@ COLUMNS = ("Name", "First name", "Address")
 
 
 class Contact(msgspec.Struct, frozen=True):
+    """Someone in the address book."""
+
     number: int  # Their row in a merge. No two people ever have the same.
     name: str
     address: str  # The lines below the name.
     first_name: str = ""
     doubt: str = ""  # Why the address is to be checked before it is used.
     imported_as: str = ""  # So that someone who has since been mended is not imported again.
+
+    @property
+    def called(self) -> str:
+        """Their first name, or else the whole: which part comes first is never guessed."""
+        return self.first_name or self.name
 
     @property
     def label(self) -> str:
@@ -146,7 +153,7 @@ class AddressBook:
         return Imported(added, len(known), left_out)
 
     def table(self, people: Iterable[Contact] | None = None) -> Table:
-        """Everyone, or these people, as a guest list for a merge. With no first name, the whole name stands for it."""
+        """Everyone, or these people, as a guest list for a merge."""
         rows = tuple(map(row_of, self.people() if people is None else people))
         if not rows:
             raise NoSuchPersonError("there is nobody in the address book")
@@ -165,9 +172,7 @@ class AddressBook:
 
 
 def row_of(contact: Contact) -> TableRow:
-    cells = zip(
-        map(column_key, COLUMNS), (contact.name, contact.first_name or contact.name, contact.address), strict=True
-    )
+    cells = zip(map(column_key, COLUMNS), (contact.name, contact.called, contact.address), strict=True)
     doubts = {"address": f"is to be checked: {contact.doubt}"} if contact.doubt else {}
     return TableRow(contact.number, dict(cells), doubts=doubts)
 

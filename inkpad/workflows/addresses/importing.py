@@ -35,7 +35,16 @@ ADDRESS_PARTS = {
     "label": r"label|type",
 }
 _WHICH_ADDRESS = r"(?P<which>|home|business|work|other|mailing|postal|full|address\d)"
-_USUAL_COLUMNS = ("name", "firstname", "lastname", "surname")  # They help to find the header.
+_USUAL_COLUMNS = (
+    "name",
+    "firstname",
+    "lastname",
+    "surname",
+    "nom",
+    "nombre",
+    "nome",
+    "naam",
+)  # They help to find the header.
 _CODE_FIRST = re.compile(  # Countries where the postcode stands before the town.
     r"(?i)germany|deutschland|france|spain|españa|ital(y|ia)|(the )?netherlands|nederland|belgi(um|ë|que)|austria"
     r"|österreich|switzerland|schweiz|suisse|portugal|poland|polska|sweden|sverige|norway|norge|d[ea]nmark|finland|suomi"

@@ -93,7 +93,7 @@ class CardScreen(BoxesScreen, Autosaving[TypedCard]):
         if self.table:
             columns = "Column", lambda: self.app.show(ColumnsScreen(self))
             return [*common, columns, (f"Write all {len(self.table.rows)}", self._merge if written else None)]
-        address = "Address" if has_address_box(self.plain) else "Envelope", self._address
+        address = "Who to" if has_address_box(self.plain) else "Envelope", self._address
         finish = [
             (label, action if written else None) for label, action in (("Save", self._save), ("Print", self._print))
         ]

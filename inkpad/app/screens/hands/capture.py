@@ -186,7 +186,10 @@ def unless_stranger(app: App, hand: Hand, samples: list[Sample], add: Action) ->
 
 
 def offer_backup(app: App) -> None:
-    text = "Your hand is saved on this computer. A second copy, on a stick or in another folder, keeps it safe."
+    text = (
+        "Your hand is saved on this computer. A second copy, on a stick or in another folder, keeps it safe.\n\n"
+        "If writing is getting harder for you, press My handwriting and then Complete my bank, soon."
+    )
     app.show(Question(app, "Keep a copy?", text, ("Make a backup", lambda: back_up(app)), ("Not now", None)))
 
 

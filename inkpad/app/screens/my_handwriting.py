@@ -5,6 +5,7 @@ from functools import partial
 from inkpad.app.kit.box import Box
 from inkpad.app.kit.theme import CONTROL, GAP, MARGIN
 from inkpad.app.kit.ui import Action, Pages, Ui
+from inkpad.app.screens.bank.checklist import BankScreen
 from inkpad.app.screens.dialogs import Ask, confirm
 from inkpad.app.screens.hands import importing
 from inkpad.app.screens.hands.blending import blend_hands
@@ -29,6 +30,7 @@ class HandScreen(Screen):
             return None if hand.frozen else action
 
         actions = {
+            "Complete my bank": lambda: app.show(BankScreen(app)),
             "Write more lines": unfrozen(lambda: app.show(CaptureScreen(app, hand.name))),
             "Letter gallery": unfrozen(lambda: open_gallery(app)) if hand.sessions else None,
             "Sign-offs and phrases": unfrozen(lambda: app.show(PhrasesScreen(app))),

@@ -1,0 +1,1 @@
+"""Completing a hand while the person can still write, and keeping it safe."""
