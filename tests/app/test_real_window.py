@@ -1,16 +1,19 @@
 """Whole journeys on an X server, with its own key and mouse events."""
 
+import io
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 from pypdf import PdfReader
 
-from driving import TABLET_MM, RealDriver
+from driving import TABLET_MM, Gaze, RealDriver
 from fake_tablets import until
-from inkpad import Hand, Store
+from inkpad import AddressBook, Hand, Store
 from inkpad.app.start import open_app
 from inkpad.workflows.editor import drafts
 
@@ -61,6 +64,40 @@ def test_the_same_card_by_one_switch(driver, mine, spooler):
     assert saved_text() == ["Happy", "birthday!", "With", "love"]
     driver.scan_to("Back", "Write a card", "birthday", "key l", "key word Love", "Print", "Print it")
     assert sorted(spooler.texts()[0].split()) == ["Happy", "Love", "birthday!"]
+
+
+@pytest.fixture(params=["one switch", "jittery dwell"])
+def press(request, mine, driver):
+    """Presses buttons by that means alone, once it has been turned on from the first screen by the same means."""
+    if request.param == "one switch":
+        for _ in range(3):
+            driver.press_switch()
+        driver.app.prefer(scan_s=0.05)
+        driver.scan_to("Back")
+        yield driver.scan_to
+        return
+    with driver.x_pointer() as move:
+        (gaze := Gaze(driver, move=move)).click("Rest here to click by resting")
+        if driver.screen != "HomeScreen":
+            gaze.click("Back")
+        yield gaze.click
+
+
+def test_a_card_and_its_envelope_with_no_hands(press, driver, spooler):
+    press("Write a card", "birthday", "key l", "key word Love", "Print", "Print it")
+    press("Envelope", "New address", "key a", "key l", "key Enter", "key e", "key l", "key y", "Done")
+    press("Print envelope", "Print it")
+    assert sorted(spooler.texts(1)[0].split()) == ["Happy", "Love", "birthday!"]
+    assert spooler.texts(2) == ["Al Ely"] and AddressBook().find("Al").address == "Ely"
+
+
+@pytest.mark.skipif(not shutil.which("xclip"), reason="needs xclip")
+def test_a_note_is_copied_with_no_hands(press, driver):
+    press("Write a letter", "key t", "key word Thank", "key word you", "Copy picture")
+    assert driver.app.screen.editor.text == "Thank you "
+    pasted = subprocess.run(["xclip", "-o", "-sel", "clip", "-t", "image/png"], capture_output=True, timeout=60)
+    ink = np.asarray(Image.open(io.BytesIO(pasted.stdout)).convert("L")) < 128
+    assert 0.002 < ink.mean() < 0.3 and np.ptp(ink.nonzero()[1]) > 2 * np.ptp(ink.nonzero()[0])
 
 
 def test_a_draft_survives_a_kill(x_server, tmp_path):

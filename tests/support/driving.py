@@ -211,6 +211,12 @@ class RealDriver(Driver):
     def xdotool(self, *arguments):
         subprocess.run(["xdotool", *map(str, arguments)], check=True)
 
+    @contextmanager
+    def x_pointer(self):
+        """Yields a `move` for `Gaze`. One process does every move, since starting one takes longer than a move."""
+        with subprocess.Popen(["xdotool", "-"], stdin=subprocess.PIPE, text=True, bufsize=1) as mover:
+            yield lambda place: print("mousemove", *np.add(place, self.app.window.position).clip(0), file=mover.stdin)
+
     def _arrives(self, *arguments):
         before = self.app.used_at
         self.xdotool(*arguments)

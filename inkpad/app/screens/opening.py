@@ -9,8 +9,8 @@ from inkpad.app.screens.cards.stationery import StationeryScreen
 from inkpad.app.screens.filling import starting
 from inkpad.app.screens.hands import importing
 from inkpad.app.screens.hands.capture import InkScreen
-from inkpad.app.screens.hands.care import HandScreen
 from inkpad.app.screens.hands.catalogue import HandsScreen
+from inkpad.app.screens.my_handwriting import HandScreen
 from inkpad.app.screens.write import editor
 from inkpad.app.shell import App
 from inkpad.errors import FileError
