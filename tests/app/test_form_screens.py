@@ -83,7 +83,7 @@ def test_a_place_is_added_by_squares_and_printed(drive, spooler):
     [spot] = driver.app.screen.progress.blank.spots
     assert spot.page == 1 and 93 < spot.left < 117 and 241 < spot.bottom < 260
     driver.scan_to("key h", "key i", "Finish", "Print", "Print it")
-    assert {"Hi", "Signature"} < set(spooler.texts()[0].split())
+    assert {"Hi", "Signature"} < set(spooler.texts()[1].split())
 
 
 def test_an_answer_that_does_not_fit_is_never_saved_short(drive):

@@ -1,6 +1,7 @@
 """Writing into a PDF's named fields."""
 
 import io
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +9,7 @@ import pypdfium2
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image
 from pypdf import PdfReader, PdfWriter
 from pypdf.constants import UserAccessPermissions
 from pypdf.generic import RectangleObject
@@ -15,6 +17,7 @@ from pypdf.generic import RectangleObject
 import fake_forms
 import office
 from inkpad import Hand, Scribe, TextError, fill_form, read_form
+from inkpad.ink.ink import Clipping
 from inkpad.workflows.filling.blanks import Blank, Spot
 from inkpad.workflows.filling.writing import Clerk, extent
 
@@ -156,6 +159,16 @@ def test_a_form_that_opens_with_no_password_is_filled():
     (writer := PdfWriter(clone_from=fake_forms.named())).encrypt("", "owner")
     writer.write("guarded.pdf")
     assert lies_in(red(filled({"name": "Ada"}, "guarded.pdf")), 55, 39, 165, 48)
+
+
+def test_a_signature_from_paper_is_its_own_picture(mine, samples):
+    [signed] = samples("Ada King")
+    Image.new("RGBA", (8, 2), "red").save(png := io.BytesIO(), "PNG")
+    clipping = Clipping(png.getvalue(), *signed.ink.xy.min(0), *np.ptp(signed.ink.xy, axis=0), "#102080", 0.4, 0.9)
+    made = fill_form(
+        mine.keep_phrase(replace(signed, clipping=clipping)), fake_forms.named(), {"Signed": "[[ada king]]"}
+    )
+    assert lies_in(red(made.pdf(), 1), 40, 47, 110, 58)
 
 
 def test_the_form_itself_is_never_replaced(run):

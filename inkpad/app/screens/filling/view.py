@@ -55,7 +55,7 @@ def show_part(ui: Ui, area: Box, progress: Progress, part: Spot) -> View:
             button = spot.width < 2 * spot.height and spot.height < 2 * BORDER_MM  # It may be round.
             ui.fill(view.box_of(spot).inset(view.scale * (spot.height / 3.5 if button else 0.5)), "white")
         for block in progress.blocks(part.page):
-            sprite = ui.cached((block, per_mm), partial(_sprite, block, per_mm, progress))
+            sprite = ui.cached((block.lines, block.place, per_mm), partial(_sprite, block, per_mm, progress))
             put(ui, sprite, view.box.x - part.left * view.scale, view.box.y - part.top * view.scale)
     ui.fill(view.box, ui.theme.edge, line=1)
     return view
