@@ -121,6 +121,7 @@ class App:
         self.last_folder: Path | None = None
         self.used_at = time.monotonic()
         self.open_file: Callable[[Path], object] = lambda path: None
+        self.learn_from: Callable[[Path], object] = lambda path: None  # Likewise, where it is known to be handwriting.
         self.offer_rescue: Callable[[DamagedError, Path], object] | None = None
         self._hand: Hand | None = None
         self._woken, self._stale = threading.Event(), True

@@ -62,6 +62,7 @@ def open_app(path: Path | None = None, **pen: Any) -> Window:
     faults: list[str] = []
     app = Window(open_window(), Store(), load_preferences(faults.append), **pen)
     app.open_file = lambda path: open_file(app, path)
+    app.learn_from = lambda path: open_file(app, path, handwriting=True)
     app.offer_rescue = lambda error, path: offer_rescue(app, error, path)
     app.show(HomeScreen(app))
     for fault in faults:

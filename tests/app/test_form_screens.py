@@ -109,3 +109,11 @@ def test_every_step_fits_at_the_largest_size(drive, manner):
         driver.click(key)
         assert not [own for own in driver.overlaps() if "keyboard" not in str(own)]
     assert driver.screen == "FinishScreen"
+
+
+def test_a_picture_that_is_chosen_to_learn_from_is_not_asked_about(drive, monkeypatch):
+    opened, driver = [], drive()
+    monkeypatch.setattr("inkpad.app.screens.hands.importing.open_form", lambda app, path, _: opened.append(path.name))
+    fake_forms.flat("Documents/letter.pdf")
+    driver.click("Hands", "Learn from a picture or ink file", "letter.pdf")
+    assert opened == ["letter.pdf"]

@@ -30,7 +30,7 @@ OWN_KINDS = {
 ABOUT_HANDS = (HandScreen, HandsScreen, InkScreen)  # A picture that is opened from these is handwriting to learn.
 
 
-def open_file(app: App, path: Path) -> None:
+def open_file(app: App, path: Path, *, handwriting: bool = False) -> None:
     if path.is_dir():
         return importing.open_folder(app, path)
     start = kinds.glance(path)
@@ -46,7 +46,7 @@ def open_file(app: App, path: Path) -> None:
         from inkpad.app.screens.review import picture
 
         learn = partial(importing.open_form, app, path, lambda: picture.open_picture(app, path))
-        about_hands = any(isinstance(screen, ABOUT_HANDS) for screen in app.screens)
+        about_hands = handwriting or any(isinstance(screen, ABOUT_HANDS) for screen in app.screens)
         learn() if about_hands else starting.fill_or_learn(app, path, learn)
     elif path.suffix.lower() == ".toml":
         app.show(CardScreen(app, load_template(path)))

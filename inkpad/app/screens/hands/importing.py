@@ -35,7 +35,7 @@ def choose_hand_file(app: App) -> None:
 
 def choose_ink(app: App) -> None:
     suffixes = (*pictures.SUFFIXES, *reading.SUFFIXES)
-    app.show(Browser(app, "Which picture, ink file or folder?", app.open_file, suffixes, "Read them all"))
+    app.show(Browser(app, "Which picture, ink file or folder?", app.learn_from, suffixes, "Read them all"))
 
 
 def open_folder(app: App, folder: Path) -> None:
