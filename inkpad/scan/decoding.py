@@ -18,7 +18,7 @@ LANGUAGE_WEIGHT, CHARACTER_BONUS = 0.5, 0.8  # Of the language model's costs; an
 # The log odds that a word is right: a constant, and then the weight of each of `Choice.evidence`.
 SURENESS = (0.0, 1.0, 0.0, 0.0, 0.0, 0.0)
 
-BEAM, BEAM_NATS = 12, 9.0  # The most readings kept at a step, and how much worse than the best.
+BEAM, LEAST_SHARE = 16, 2e-4  # The most readings kept at a step, and the share of the best one's odds that each needs.
 MOST_LABELS, LEAST_LABEL = 6, 1e-3  # Tried at a step, and the probability that each needs.
 SURE_SPACE = 0.97  # The words on each side of a space this likely are searched apart.
 OTHERS, LEAST_OTHER = 3, 0.01
@@ -43,18 +43,14 @@ class Choice:
 class _Prefix:
     """The start of a reading, with the probability of the steps so far if the last is blank, and if it is not."""
 
-    cost: float
+    weight: float  # What the language model makes of it.
     word: str
     resting: float = 0.0
     writing: float = 0.0
 
     @property
-    def fit(self) -> float:
-        return math.log(self.resting + self.writing + 1e-300)
-
-    @property
-    def score(self) -> float:
-        return self.fit - self.cost
+    def odds(self) -> float:
+        return self.weight * (self.resting + self.writing)
 
 
 def decode(labels: Array, language: LanguageModel) -> list[Choice]:
@@ -81,42 +77,45 @@ def _parts(chances: Array) -> Iterator[Array]:
 
 def _search(chances: Array, language: LanguageModel) -> list[tuple[str, _Prefix]]:
     """The likeliest readings, best first."""
-    beam = {"": _Prefix(0.0, "", resting=1.0)}
-    likeliest = np.argsort(-chances, axis=1)[:, :MOST_LABELS]
-    for step, labels in zip(chances.tolist(), likeliest.tolist(), strict=True):
-        tried = [(LABELS[label], step[label]) for label in labels if label != BLANK and step[label] > LEAST_LABEL]
-        beam = _advance(beam, step[BLANK], tried, language)
+    beam, rested = {"": _Prefix(1.0, "", resting=1.0)}, False
+    likeliest = np.argsort(-chances[:, 1:], axis=1)[:, :MOST_LABELS] + 1
+    steps = zip(chances[:, BLANK].tolist(), likeliest.tolist(), np.take_along_axis(chances, likeliest, 1).tolist(), strict=True)
+    for blank, labels, own in steps:
+        tried = [(LABELS[label], chance) for label, chance in zip(labels, own, strict=True) if chance > LEAST_LABEL]
+        if tried or not rested:
+            beam, rested = _advance(beam, blank, tried, language), not tried
     ended: dict[str, _Prefix] = {}
     for text, prefix in beam.items():
-        cost = prefix.cost + LANGUAGE_WEIGHT * language.step(text, prefix.word, " ")[0]
-        ended.setdefault(text.strip(), _Prefix(cost, "")).resting += prefix.resting + prefix.writing
-    return sorted(ended.items(), key=lambda reading: -reading[1].score)
+        weight = prefix.weight * math.exp(-LANGUAGE_WEIGHT * language.step(text, prefix.word, " ")[0])
+        ended.setdefault(text.strip(), _Prefix(weight, "")).resting += prefix.resting + prefix.writing
+    return sorted(ended.items(), key=lambda reading: -reading[1].odds)
 
 
 def _advance(
     beam: dict[str, _Prefix], blank: float, tried: list[tuple[str, float]], language: LanguageModel
 ) -> dict[str, _Prefix]:
-    after = {text: _Prefix(own.cost, own.word, blank * (own.resting + own.writing)) for text, own in beam.items()}
+    after = {text: _Prefix(own.weight, own.word, blank * (own.resting + own.writing)) for text, own in beam.items()}
+    least = LEAST_SHARE * next(iter(beam.values())).odds * max([blank, *(chance for _, chance in tried)])
     for (text, own), (character, chance) in itertools.product(beam.items(), tried):
         arriving, last = own.resting + own.writing, text[-1:] or " "
         if character == last:  # Two of a kind need a blank between them, and two spaces are one.
             staying = arriving if last == " " else own.writing
             after[text].writing += chance * staying
             arriving -= staying
-        if arriving > 0:
-            if (longer := text + character) not in after:
-                cost, word = language.step(text, own.word, character)
-                after[longer] = _Prefix(own.cost + LANGUAGE_WEIGHT * cost - CHARACTER_BONUS * (character != " "), word)
+        if (longer := text + character) in after:
             after[longer].writing += chance * arriving
-    if not tried:
-        return after
-    ranked = sorted(((prefix.score, text) for text, prefix in after.items()), reverse=True)[:BEAM]
-    return {text: after[text] for score, text in ranked if score >= ranked[0][0] - BEAM_NATS}
+        elif own.weight * chance * arriving > least:
+            cost, word = language.step(text, own.word, character)
+            weight = own.weight * math.exp(CHARACTER_BONUS * (character != " ") - LANGUAGE_WEIGHT * cost)
+            after[longer] = _Prefix(weight, word, writing=chance * arriving)
+    ranked = sorted(((prefix.odds, text) for text, prefix in after.items()), reverse=True)[:BEAM]
+    return {text: after[text] for odds, text in ranked if odds >= LEAST_SHARE * ranked[0][0]}
 
 
 def _choices(readings: list[tuple[str, _Prefix]], language: LanguageModel) -> Iterator[Choice]:
     text, best = readings[0]
-    shares = np.exp([prefix.score - best.score for _, prefix in readings])
+    shares = np.array([prefix.odds for _, prefix in readings]) + 1e-300
+    shares /= shares[0]
     words, rivals = text.split(), [other.split() for other, _ in readings]
     for place, word in enumerate(words):
         letters = core(word)
@@ -124,6 +123,6 @@ def _choices(readings: list[tuple[str, _Prefix]], language: LanguageModel) -> It
         odds = math.log((shares @ agreeing) / (shares @ ~agreeing + 1e-4))
         close = itertools.compress(rivals, ~agreeing & (shares > LEAST_OTHER))
         others = dict.fromkeys(rival[place] for rival in close if len(rival) == len(words))
-        fit = max(best.fit / len(words), -12)
+        fit = max(math.log(best.resting + 1e-300) / len(words), -12)
         evidence = (odds, fit, math.log(1e-3 - min(fit, 0)), float(language.lists(word)), math.log(len(letters)))
         yield Choice(word, tuple(others)[:OTHERS], evidence)

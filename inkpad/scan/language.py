@@ -40,7 +40,8 @@ ORDER_COSTS = {
 _LETTERS = " " + "".join(sorted({c for c in LABELS.casefold() if c.isalpha()}))
 _LETTER_NUMBERS = str.maketrans(_LETTERS, "".join(map(chr, range(len(_LETTERS)))))
 _SIGNS = {sign: cost for signs, cost in SIGN_COSTS.items() for sign in signs}
-_KINDS = {c: "a" if c.islower() else "A" if c.isupper() else "0" if c.isdigit() else c for c in LABELS} | {",": "."}
+_KINDS = {ord(c): "a" if c.islower() else "A" if c.isupper() else "0" if c.isdigit() else c for c in LABELS}
+_KINDS[ord(",")] = "."
 _LAST = chr(0x10FFFF)
 
 
@@ -86,7 +87,7 @@ class LanguageModel:
 
     def step(self, text: str, word: str, character: str) -> tuple[float, str]:
         """The cost of `character` after `text`, which ends in the letters `word`; and the letters after it."""
-        kinds = "".join(_KINDS[c] for c in f"  {text[-2:]}{character}"[-3:])
+        kinds = f"  {text[-2:]}{character}"[-3:].translate(_KINDS)
         cost = ORDER_COSTS.get(kinds, 0) + ORDER_COSTS.get(kinds[1:], 0) - self._begin(word)[0]
         if character.isalpha():
             word += character.casefold()
