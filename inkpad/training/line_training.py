@@ -13,7 +13,7 @@ from inkpad.ink.ink import Array
 from inkpad.scan.lettering import LABEL_OF
 from inkpad.scan.strips import COLUMN_STEP
 from inkpad.training.line_network import LineReader
-from inkpad.training.lines import Example
+from inkpad.training.lines import UNKNOWN, Example
 from inkpad.training.loop import HAS_BFLOAT16, Loss, fit
 from inkpad.training.wear import some_words, stretch, upside_down, worn
 
@@ -21,15 +21,19 @@ BATCH_COLUMNS = 8192
 WIDTH_STEP, WIDEST = 32, 1024  # Columns. Few shapes of batch keep the compiled kernels few.
 POOL = 400  # Lines sorted by width together, so that little of a batch is padding.
 CROPPED_SHARE, TURNED_SHARE = 0.6, 0.015
+HARD_DOUBT, HARD_ODDS = 0.08, 3.0  # A hand with this share of its letters unplaced is shown so many times as often.
 FRAME_WEIGHT = 0.7  # Of the loss on where letters lie, beside that on what they are.
 
 Source = Callable[[np.random.Generator], Example]
 
 
 def picker(examples: Sequence[Example]) -> Source:
-    """Draws from kept lines. One that many people copied, such as a form's, comes less often."""
+    """Draws from kept lines. A hard hand comes more often, and a line that many people copied less."""
     copies = Counter(example.text[:20] for example in examples)
-    odds = np.cumsum([min(1, (4 / copies[example.text[:20]]) ** 0.5) for example in examples])
+    writers = np.unique([example.writer for example in examples], return_inverse=True)[1]
+    doubt = np.bincount(writers, [(example.classes == UNKNOWN).mean() for example in examples]) / np.bincount(writers)
+    hardness = np.interp(doubt[writers], (0, HARD_DOUBT), (1, HARD_ODDS))
+    odds = np.cumsum(hardness * [min(1, (4 / copies[example.text[:20]]) ** 0.5) for example in examples])
 
     def pick(random: np.random.Generator) -> Example:
         example = examples[np.searchsorted(odds, random.uniform(0, odds[-1]))]
