@@ -14,7 +14,7 @@ from inkpad.scan.language import LanguageModel
 from inkpad.scan.lettering import BLANK, LABELS
 
 # Fitted on training writers that the network never saw.
-LANGUAGE_WEIGHT, CHARACTER_BONUS = 0.5, 0.8  # Of the language model's costs; and nats that offset them.
+LANGUAGE_WEIGHT, CHARACTER_BONUS = 0.6, 1.8  # Of the language model's costs; and nats that offset them.
 # The log odds that a word is right: a constant, and then the weight of each of `Choice.evidence`.
 SURENESS = (0.0, 1.0, 0.0, 0.0, 0.0, 0.0)
 
@@ -79,7 +79,9 @@ def _search(chances: Array, language: LanguageModel) -> list[tuple[str, _Prefix]
     """The likeliest readings, best first."""
     beam, rested = {"": _Prefix(1.0, "", resting=1.0)}, False
     likeliest = np.argsort(-chances[:, 1:], axis=1)[:, :MOST_LABELS] + 1
-    steps = zip(chances[:, BLANK].tolist(), likeliest.tolist(), np.take_along_axis(chances, likeliest, 1).tolist(), strict=True)
+    steps = zip(
+        chances[:, BLANK].tolist(), likeliest.tolist(), np.take_along_axis(chances, likeliest, 1).tolist(), strict=True
+    )
     for blank, labels, own in steps:
         tried = [(LABELS[label], chance) for label, chance in zip(labels, own, strict=True) if chance > LEAST_LABEL]
         if tried or not rested:

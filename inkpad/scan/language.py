@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
+from inkpad.ink.ink import Array
 from inkpad.runtime.models import shipped_folder
 from inkpad.scan.lettering import LABELS
 from inkpad.storage.files import reporting
@@ -18,7 +19,7 @@ LANGUAGES = {"en": 0.0, "fr": 3.0, "de": 3.0, "es": 3.0}  # With the cost of eac
 COMMON_COST, UNCOMMON_COST = 11.0, 13.0  # A language is told by the words below the first; any other costs the second.
 UNLISTED_SHARE = 0.04  # Of the words on a page: names, old spellings, halves of broken words.
 KNOWN_SHARE, LEAST_KNOWN = 0.1, 100  # The person's own words take this share, as if there were at least so many.
-SMOOTHING = 5.0  # Counts by which each pair of letters leans on the last of them alone.
+CONTEXT, SMOOTHING = 4, 15.0  # Letters that foretell the next; and counts by which a run leans on a shorter one.
 
 SIGN_COSTS = {" ": 0.0, "0123456789": 2.3, ".,": 2.5, "-'": 3.5, '()!?:;"/&': 5.0}
 RARE_SIGN = 7.5
@@ -73,6 +74,32 @@ class Vocabulary:
         return self._before[bisect.bisect_left(self.words, start + _LAST, first)] - self._before[first]
 
 
+class Spelling:
+    """How the letters of a language's words follow one another."""
+
+    def __init__(self, words: Iterable[str]) -> None:
+        letters = np.frombuffer((" " * CONTEXT).join(["", *words, ""]).translate(_LETTER_NUMBERS).encode(), np.uint8)
+        runs = np.zeros(len(letters) - CONTEXT, np.int32)
+        for place in range(CONTEXT + 1):
+            runs = runs * len(_LETTERS) + letters[place:][: len(runs)]
+        self._runs = np.sort(runs)  # So that those which begin alike stand together, and can be counted.
+        self._following = functools.lru_cache(20_000)(self._count)
+
+    def last_letter(self, letters: str) -> float:
+        """The probability of the last of a word's first `letters`, given the others. A space ends the word."""
+        numbers = (" " * CONTEXT + letters)[-CONTEXT - 1 :].translate(_LETTER_NUMBERS).encode()
+        return float(self._following(numbers[:-1])[numbers[-1]])
+
+    def _count(self, before: bytes) -> Array:
+        size, start = len(_LETTERS), functools.reduce(lambda total, letter: total * len(_LETTERS) + letter, before, 0)
+        edges = (start * size + np.arange(size + 1, dtype=np.int32)) * size ** (CONTEXT - len(before))
+        counts = np.diff(self._runs.searchsorted(edges)).astype(float)
+        if not any(before):
+            counts[0] = 0  # These are the gaps between the words.
+        counts += SMOOTHING * (self._following(before[1:]) if before else 1)
+        return counts / counts.sum()
+
+
 class LanguageModel:
     """Listed words by their frequency, and any others by their letters. `known` words are favoured."""
 
@@ -96,7 +123,7 @@ class LanguageModel:
 
     def _begin(self, start: str) -> tuple[float, float]:
         if start not in self._begun:
-            unlisted = self._begin(start[:-1])[1] * self._next_letter(start) + 1e-300
+            unlisted = self._begin(start[:-1])[1] * self._spelling.last_letter(start) + 1e-300
             listed = self._listed.beginning(start) + self._known.beginning(start)
             self._begun[start] = (-math.log(listed + unlisted), unlisted)
         return self._begun[start]
@@ -104,12 +131,8 @@ class LanguageModel:
     def _whole(self, word: str) -> float:
         if not word:
             return 0.0
-        unlisted = self._begin(word)[1] * self._next_letter(word + " ")
+        unlisted = self._begin(word)[1] * self._spelling.last_letter(word + " ")
         return -math.log(self._listed.shares.get(word, 0) + self._known.shares.get(word, 0) + unlisted)
-
-    def _next_letter(self, letters: str) -> float:
-        first, second, third = f"  {letters}"[-3:].translate(_LETTER_NUMBERS).encode()
-        return self._spelling[first][second][third]
 
 
 def _bands(language: str) -> Iterator[tuple[float, list[str]]]:
@@ -132,13 +155,5 @@ def _vocabulary(language: str) -> Vocabulary:
 
 
 @functools.cache
-def _spelling(language: str) -> list[list[list[float]]]:
-    """The probability of each letter, or of the word's end, after each two letters."""
-    size, text = len(_LETTERS), "  ".join(["", *_vocabulary(language).words, ""])
-    letters = np.frombuffer(text.translate(_LETTER_NUMBERS).encode(), np.uint8).astype(np.int32)
-    counts = np.bincount((letters[:-2] * size + letters[1:-1]) * size + letters[2:], minlength=size**3)
-    counts = counts.reshape(size, size, size).astype(float)
-    counts[:, 0, 0] = 0
-    pairs = counts.sum(0) + 0.5
-    counts += SMOOTHING * pairs / pairs.sum(1, keepdims=True)
-    return (counts / counts.sum(2, keepdims=True)).tolist()
+def _spelling(language: str) -> Spelling:
+    return Spelling(_vocabulary(language).words)

@@ -9,6 +9,7 @@ from inkpad.text.alphabet import CHARACTERS
 STRUCK = "\N{FULL BLOCK}"  # Stands for a word that is crossed out, or for marks that are not writing.
 BLANK = 0  # The label of a step at which no new character begins.
 LABELS = "\0 " + STRUCK + CHARACTERS + "àáâäçèéêëíîïñóôöùúûüßœÀÇÈÉÄÖÜ¿¡«»°€£¼½¾"
+FIRST_WRITTEN = LABELS.index(CHARACTERS[0])
 LABEL_OF = {character: label for label, character in enumerate(LABELS)}
 _PLAIN = str.maketrans("’‘“”„–—", '\'\'"""--') | str.maketrans({"æ": "ae", "Œ": "Oe"})  # noqa: RUF001
 

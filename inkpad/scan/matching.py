@@ -17,6 +17,7 @@ MISSED_WORD, JUMP = 10.0, 24.0  # To pass over one word of the transcript; to go
 VOUCHED = 10  # Times as dear, to pass over a word that a person says is there.
 STRAY = 2.5  # For each frame of writing that is not in the transcript.
 INNER_SPACE, OTHER_CASE, UNKNOWN = 1.5, 1.5, 1.0  # For each frame.
+BEFORE_STOP = 0.15  # For each frame of space before a stop, which is often written well apart from its word.
 MISREAD = 5.0  # The most that a frame of a letter costs, beyond the likeliest letter's.
 ORNATE_MISREAD = 2.2  # Likewise for a capital or an &, whose forms are many: less than to leave its ink stray.
 NEW_LETTER = 2.0  # In a guess, so that a flicker is not a letter.
@@ -31,6 +32,7 @@ CHANCE_LETTERS = 5  # So few can be seen in any heading or drawing.
 
 GAP = 2 * (OTHER + 1)  # The column of `_emissions` after the halves of each token.
 OTHER_CASE_OF = np.append(alphabet.tokens(alphabet.CHARACTERS.swapcase()), OTHER)
+INNER_SPACES = np.where(np.outer(alphabet.token_mask(".,;:!?")[: OTHER + 1], [1, 0]), BEFORE_STOP, INNER_SPACE).ravel()
 MISREADS = np.repeat(np.where(alphabet.CAPITALS | alphabet.token_mask("&"), ORNATE_MISREAD, MISREAD)[: OTHER + 1], 2)
 
 
@@ -166,7 +168,7 @@ def _emissions(scores: Array) -> Array:
     best = halves.max((1, 2))
     halves = np.maximum(halves, halves[:, OTHER_CASE_OF[:OTHER]] - OTHER_CASE)
     letters = np.column_stack([halves.reshape(len(scores), -1), best - UNKNOWN, best - UNKNOWN])
-    letters = np.maximum(letters, np.maximum(scores[:, SPACE, None] - INNER_SPACE, best[:, None] - MISREADS))
+    letters = np.maximum(letters, np.maximum(scores[:, SPACE, None] - INNER_SPACES, best[:, None] - MISREADS))
     # Neat writing can be taken for print, and a tangle for a crossing-out, so neither is passed over for nothing.
     gap = np.maximum(scores[:, SPACE], np.maximum(scores[:, SPACE + 1 :].max(1) - STRAY / 2, best - STRAY))
     return np.column_stack([letters, gap])

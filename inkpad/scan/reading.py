@@ -8,13 +8,12 @@ import numpy as np
 
 from inkpad.ink.ink import Array
 from inkpad.runtime.models import Models
-from inkpad.scan.decoding import Choice, decode
-from inkpad.scan.language import LanguageModel, likeliest_language
-from inkpad.scan.lettering import STRUCK, plain_reading
+from inkpad.scan.decoding import Choice
+from inkpad.scan.lettering import STRUCK
 from inkpad.scan.line_reader import Seen, see_lines
 from inkpad.scan.matching import FoundWord, match_words
 from inkpad.scan.page import ScannedPage
-from inkpad.scan.rereading import letter_steps
+from inkpad.scan.rereading import decode_page, letter_steps
 from inkpad.scan.strips import PRINT, SPACE
 from inkpad.scan.typeset import printed_lines
 
@@ -36,10 +35,9 @@ _seen: weakref.WeakKeyDictionary[ScannedPage, list[Seen]] = weakref.WeakKeyDicti
 def read_words(page: ScannedPage, models: Models, known: Iterable[str] = ()) -> list[list[ReadWord]]:
     """The words on each of the page's lines, less any that are crossed out. `known` words are favoured."""
     lines = _look(page, models)
-    language = LanguageModel(likeliest_language(" ".join(plain_reading(line.labels) for line in lines)), known)
     read: list[list[ReadWord]] = []
-    for line, typeset in zip(lines, printed_lines(page), strict=True):
-        words = _placed(decode(line.labels, language), line, sum(map(len, read)))
+    for line, choices, typeset in zip(lines, decode_page(lines, list(known)), printed_lines(page), strict=True):
+        words = _placed(choices, line, sum(map(len, read)))
         read.append([replace(word, printed=True) for word in words] if typeset else words)
     return read
 
