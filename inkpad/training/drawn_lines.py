@@ -1,5 +1,6 @@
 """Draws the corpus's glyphs as grey lines for the line reader."""
 
+import re
 import unicodedata
 
 import cv2
@@ -9,6 +10,7 @@ from inkpad.ink.ink import Array
 from inkpad.scan.lettering import STRUCK
 from inkpad.scan.strips import INK, PITCH, SCRAWL, X_HEIGHT
 from inkpad.text import alphabet
+from inkpad.training.font_lines import Wordsmith, with_digits
 from inkpad.training.harvest import Harvest
 from inkpad.training.lines import KEPT_ROWS, ZOOM, Example
 from inkpad.training.paper_strips import ROWS, Line, Typesetter, artwork, crossing_out, frame_classes
@@ -17,6 +19,10 @@ LENGTHS = (10, 55)  # x-heights.
 STRUCK_SHARE, ARTWORK_SHARE, WIDE_GAP_SHARE = 0.015, 0.015, 0.04  # Of words.
 ACCENTED_SHARE = 0.015  # Of the letters that can be.
 NEIGHBOUR_SHARE, LINE_PITCHES = 0.6, (2.3, 4.5)  # x-heights from a line to the next.
+LONE_FORMS = ["WORD"] * 7 + ["", "", "&", "&", "+", "I", "d", "dd", "d/d", "1/2", "1/2", "1/4", "3/4", "1/3", "2/3"]
+SMALL_CAPITALS_SHARE, SPACED_SHARE = 0.6, 0.08  # Of lines.
+LETTER_SPACINGS = (0.2, 0.7)  # x-heights added between the letters of a spaced line.
+FRACTION_SIZES = (0.45, 0.85)  # Of a digit above or below a stroke, beside a whole one.
 DOTS = [[(-0.2, 0), (-0.17, 0.12)], [(0.2, 0), (0.23, 0.12)]]
 ACCENTS = {  # The letters that take each, and its strokes in x-heights.
     "\N{COMBINING DIAERESIS}": ("aou", DOTS),
@@ -25,9 +31,25 @@ ACCENTS = {  # The letters that take each, and its strokes in x-heights.
 }
 
 
+class _Speller(Typesetter):
+    """Its lone characters make what notes and recipes have: amounts, signs and words in capitals."""
+
+    def __init__(self, glyphs: Harvest) -> None:
+        super().__init__(glyphs)
+        apart = ~(glyphs.joined_in | glyphs.joined_out)
+        self.rows_of = {c: np.flatnonzero(apart & (glyphs.token == t)) for t, c in enumerate(alphabet.CHARACTERS)}
+        self.smith = Wordsmith()
+
+    def borrowed(self, random: np.random.Generator) -> Array:
+        form = str(random.choice(LONE_FORMS))
+        word = self.smith.words(random)[0].upper() if form == "WORD" else with_digits(form, random)
+        rows = [random.choice(self.rows_of[c]) for c in word if len(self.rows_of.get(c, ()))]
+        return np.array(rows) if form and rows else super().borrowed(random)
+
+
 class LineDrawer:
     def __init__(self, glyphs: Harvest) -> None:
-        self.setter, self.glyphs = Typesetter(glyphs), glyphs
+        self.setter, self.glyphs = _Speller(glyphs), glyphs
         self.last = np.zeros((KEPT_ROWS, 1), np.uint8)  # The line before, which lends its ascenders and descenders.
 
     def __call__(self, random: np.random.Generator) -> Example:
@@ -56,13 +78,23 @@ class LineDrawer:
         rows, x, word = self.setter.set_words(random.uniform(*LENGTHS), random)
         starts = np.diff(word, prepend=-1) > 0
         x = x + np.cumsum(starts * (0.3 + (random.random(len(x)) < WIDE_GAP_SHARE) * random.uniform(1, 6, len(x))))
+        spacing = random.uniform(*LETTER_SPACINGS) * (random.random() < SPACED_SHARE)
+        x = x + np.cumsum(spacing * (~self.setter.joined_in[rows] + 0.5 * starts))
         core = self.setter.core[rows] + x[:, None]
         letter_width = (core[np.roll(starts, -1), 1] - core[starts, 0] + 0.3).sum() / len(rows)
         # Pages are stretched as a whole, so a line of narrow letters stays rather narrow.
         width, left = 0.86 * PITCH / max(letter_width, 0.5) ** 0.8, core.min() - 1
         across, up = self.glyphs.points[rows, :, 0] + x[:, None] - left, self.glyphs.points[rows, :, 1] - 0.5
-        points = np.stack([across * width, ROWS / 2 - up * X_HEIGHT], axis=-1)
-        return Line(rows, points, word, (core - left) * width, X_HEIGHT, np.zeros(0))
+        capital = alphabet.CAPITALS[self.glyphs.token[rows]]
+        if random.random() < SMALL_CAPITALS_SHARE:
+            small = capital & (np.bincount(word, capital)[word] > 1) & ~(starts & (random.random() < 0.6))
+            up[small] = (up[small] + 0.5) * random.uniform(0.55, 0.7) - 0.5
+        points, core = np.stack([across * width, ROWS / 2 - up * X_HEIGHT], axis=-1), (core - left) * width
+        text = "".join(alphabet.CHARACTERS[token] for token in self.glyphs.token[rows])
+        for stroke in (found.start() + 1 for found in re.finditer(r"\d/\d", text)):
+            if word[stroke - 1] == word[stroke + 1]:
+                _make_fraction(points, core, stroke, random)
+        return Line(rows, points, word, core, X_HEIGHT, np.zeros(0))
 
     def _crowded(self, strip: Array, random: np.random.Generator) -> Array:
         other, self.last = self.last, strip.copy()
@@ -72,6 +104,16 @@ class LineDrawer:
                 rows, beside = (np.s_[shift:], other[:-shift]) if side > 0 else (np.s_[:-shift], other[shift:])
                 strip[rows] = np.maximum(strip[rows], beside.take(np.arange(strip.shape[1]), 1, mode="wrap"))
         return strip
+
+
+def _make_fraction(points: Array, core: Array, stroke: int, random: np.random.Generator) -> None:
+    """Shrinks the digits on each side of a stroke, and tucks one above it and one below."""
+    size, middle = random.uniform(*FRACTION_SIZES), core[stroke].mean()
+    for side in (-1, 1):
+        own = points[stroke + side]
+        anchor = [middle + side * random.uniform(-0.3, 0.1) * X_HEIGHT, side * (side * own[:, 1]).max()]
+        own[:] = anchor + size * (own - [side * (side * own[:, 0]).min(), anchor[1]]) + [side * 2, side * 2]
+        core[stroke + side] = own[:, 0].min(), own[:, 0].max()
 
 
 def _draw(strokes: list[Array], columns: int, random: np.random.Generator) -> Array:

@@ -19,7 +19,7 @@ from inkpad.training.lines import KEPT_ROWS, ZOOM, Example, half_classes
 LANGUAGE_SHARES = {"en": 0.62, "de": 0.18, "es": 0.14, "fr": 0.06}
 WORDS, FLATTENING = 20_000, 0.6  # Words of each language; and the power of their frequencies, so that rare ones show.
 CAPITALISED, NUMBERS, PUNCTUATED = 0.35, 0.1, 0.2  # Shares of words.
-IN_CAPITALS, PRINTED_IN_CAPITALS = 0.06, 0.25  # Shares of lines.
+IN_CAPITALS, PRINTED_IN_CAPITALS = 0.12, 0.3  # Shares of lines.
 NUMBER_FORMS = [
     "d",
     "d",
@@ -73,6 +73,10 @@ PUNCTUATION = [
 DRAWN_X_HEIGHT = 22  # Pixels.
 
 
+def with_digits(form: str, random: np.random.Generator) -> str:
+    return "".join(str(random.integers(10)) if character == "d" else character for character in form)
+
+
 class Wordsmith:
     """Makes up lines of words that mean nothing together."""
 
@@ -90,7 +94,7 @@ class Wordsmith:
 
     def _dressed(self, word: str, random: np.random.Generator) -> str:
         if random.random() < NUMBERS:
-            return "".join(str(random.integers(10)) if c == "d" else c for c in random.choice(NUMBER_FORMS))
+            return with_digits(random.choice(NUMBER_FORMS), random)
         if word.endswith("ss") or "sse" in word:  # The lists spell "ß" so.
             word = word.replace("ss", "ß") if random.random() < 0.25 else word
         word = readable(word.capitalize()) if random.random() < CAPITALISED else word
@@ -121,17 +125,19 @@ class Face:
         image = Image.new("L", (int(lefts[-1] + widths[-1] + 1.5 * DRAWN_X_HEIGHT), rows))
         for left, word in zip(lefts, words, strict=True):
             ImageDraw.Draw(image).text((left, rows / 2 - self.middle), word, INK, self.font, "ls")
-        shear = np.array([[1, self.slant, -self.slant * rows / 2], [0, 1, 0]])
+        # A line of capitals has no small letters to be measured by, so it may be found at their size.
+        size = random.uniform(0.55, 1) if text.isupper() else 1
+        shear = np.array([[1, self.slant, -self.slant * rows / 2], [0, size, (1 - size) * (rows + DRAWN_X_HEIGHT) / 2]])
         across = ZOOM * PITCH * len("".join(words)) / widths.sum()
-        size = (round(image.width * across), KEPT_ROWS)
-        strip = cv2.resize(cv2.warpAffine(np.asarray(image), shear, image.size), size, interpolation=cv2.INTER_AREA)
+        shape = (round(image.width * across), KEPT_ROWS)
+        strip = cv2.resize(cv2.warpAffine(np.asarray(image), shear, image.size), shape, interpolation=cv2.INTER_AREA)
         edges, classes = [], [SPACE]
         for left, width, word in zip(lefts, widths, words, strict=True):
             halves = np.cumsum([0, *np.repeat([self.advances[character] for character in word], 2)])
             edges += list(left + halves * width / halves[-1])
             classes += [PRINT if self.printed else half for character in word for half in half_classes(character)]
             classes.append(SPACE)
-        return Example(strip, np.take(classes, np.searchsorted(edges, np.arange(size[0]) / across)), text, self.name)
+        return Example(strip, np.take(classes, np.searchsorted(edges, np.arange(shape[0]) / across)), text, self.name)
 
 
 def _inked(text: str, font: ImageFont.FreeTypeFont, rows: int) -> Array:

@@ -23,7 +23,7 @@ from inkpad.training.lines import Example, pack, unpack
 from inkpad.training.pipeline import claim, kept
 from inkpad.training.real_lines import page_lines
 
-REAL_SHARE, DRAWN_SHARE, TYPESET_SHARE = 0.48, 0.32, 0.2  # Of the lines that are shown.
+REAL_SHARE, DRAWN_SHARE, TYPESET_SHARE = 0.44, 0.37, 0.19  # Of the lines that are shown.
 HELD_OUT = 20  # One writer of real pages in so many is never trained on, and serves to fit the decoder.
 WRITER_LETTERS, WRITER_LONE_LETTERS = 300, 8  # Taken from each of the corpus's writers: in words, and written alone.
 

@@ -85,6 +85,10 @@ class Typesetter:
         pieces = self.glyphs.pieces[rows]
         return [piece for glyph, count in zip(points, pieces, strict=True) for piece in glyph.reshape(count, -1, 2)]
 
+    def borrowed(self, random: np.random.Generator) -> Array:
+        """The rows of a word that is made of lone characters."""
+        return self.lone[random.integers(len(self.lone), size=random.integers(1, 5))]
+
     def set_words(self, length: float, random: np.random.Generator) -> tuple[Array, Array, Array]:
         """(rows, x, word number) of letters that fill `length` x-heights."""
         words = self.words[random.choice(len(self.words), p=self.odds)]
@@ -93,7 +97,7 @@ class Typesetter:
         placed: list[tuple[Array, Array, Array]] = []
         while edge < length:
             if len(self.lone) and random.random() < BORROWED_SHARE:
-                rows = self.lone[random.integers(len(self.lone), size=random.integers(1, 5))]
+                rows = self.borrowed(random)
                 reach = self.glyphs.points[rows, :, 0].max(1)
                 advance = reach + np.roll(reach, 1) + random.uniform(0, 0.4, len(rows))
             else:
