@@ -5,15 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from inkpad.ink import geometry
 from inkpad.ink.ink import Array
 from inkpad.runtime.models import Models
 from inkpad.scan import strips
-from inkpad.scan.lettering import STRUCK, plain_reading
+from inkpad.scan.lettering import FIRST_WRITTEN
 from inkpad.scan.levelling import Levelled
-from inkpad.scan.strips import COLUMN_STEP, FRAME, PITCH, ROWS, SPACE, STRETCHES
+from inkpad.scan.strips import COLUMN_STEP, FRAME, PITCH, ROWS, STRETCHES
 from inkpad.scan.tracks import Track
 
-TRIAL_LINES = 3  # So many of the longest lines are read first, to find how wide the letters are.
+TRIAL_LINES, TRIAL_STRETCH = 3, 0.75  # So many of the longest lines are read first, to find how wide the letters are.
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +28,7 @@ class Seen:
 
 def see_lines(tracks: Sequence[Track], page: Levelled, models: Models) -> list[Seen]:
     longest = sorted(tracks, key=lambda track: -track.columns)[:TRIAL_LINES]
-    stretch = _stretch([see_line(track, 1.0, page, models) for track in longest])
+    stretch = _stretch([see_line(track, TRIAL_STRETCH, page, models) for track in longest])
     return [see_line(track, stretch, page, models) for track in tracks]
 
 
@@ -42,8 +43,15 @@ def see_line(track: Track, stretch: float, page: Levelled, models: Models) -> Se
     return Seen(labels, features, strips.unstretched(scores, stretch, track.columns // FRAME))
 
 
-def _stretch(lines: Sequence[Seen]) -> float:
-    """How much wider the writing must be for its letters to be of the usual width."""
-    width = FRAME * sum(np.exp(line.scores[:, :SPACE]).sum() for line in lines)
-    letters = sum(character not in (" ", STRUCK) for line in lines for character in plain_reading(line.labels))
-    return float(np.clip(PITCH * (letters + 1) / (width + PITCH), *STRETCHES))
+def _stretch(trials: Sequence[Seen]) -> float:
+    """From the distances between characters, so that letters set far apart are drawn together too."""
+    gaps = np.sort(np.concatenate([[], *(np.diff(_character_steps(line.labels)) for line in trials)]))
+    usual = gaps[len(gaps) // 6 : len(gaps) * 2 // 3]  # The longer ones are between words.
+    pitch = (COLUMN_STEP * usual.sum() + PITCH) / (len(usual) + 1)
+    return float(np.clip(TRIAL_STRETCH * PITCH / pitch, *STRETCHES))
+
+
+def _character_steps(labels: Array) -> Array:
+    best = labels.argmax(1)
+    starts = geometry.runs(best)[0]
+    return starts[best[starts] >= FIRST_WRITTEN]

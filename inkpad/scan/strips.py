@@ -18,7 +18,7 @@ COLUMN_STEP = 4  # A strip's width is a multiple of this.
 
 INK = 170  # Of 255, in a grey strip.
 PITCH = 10  # Pixels. A grey strip is stretched until its letters are this wide, on average.
-STRETCHES = (0.6, 1.7)
+STRETCHES = (0.5, 1.7)
 
 # A frame's classes: the left and right half of each character, then these.
 SPACE, SCRAWL, PRINT = 2 * OTHER + np.arange(3)
