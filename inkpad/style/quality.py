@@ -15,7 +15,8 @@ from inkpad.style.flaws import broken, flawed
 from inkpad.text.alphabet import CAPITALS, EDGE, LOOK_ALIKES, LOWER_CASE
 
 # Qualities and costs are log odds.
-LEGIBILITY_WEIGHT, CONFIDENCE_WEIGHT, DOUBT_WEIGHT = 0.7, 0.7, 0.7  # The say of the reader, aligner and picture.
+LEGIBILITY_WEIGHT, CONFIDENCE_WEIGHT = 0.7, 0.6  # The say of the reader and of the aligner.
+DOUBT_WEIGHT = np.where(LOWER_CASE, 1.0, 0.6)  # And of the picture, which has seen few of any one ornate capital.
 SOFTENING = 2.0  # The reader is overconfident: its log odds are divided by this.
 SIZE_WEIGHT, TOLERANCES = 3.0, (0.15, 0.15, 0.3)  # For straying further than this in each of `_measures`.
 RARE_SHARE, RARITY_WEIGHT = 0.25, 4.0  # A rare number of strokes is mostly a lost or stolen dot or bar.
@@ -40,7 +41,7 @@ def judge_glyphs(glyphs: Glyphs, doubt: Array, allographs: Allographs, models: M
         CAPITALS[glyphs.before] & CAPITALS[glyphs.token]
     )  # The picture may have been asked for a small letter.
     reading = LEGIBILITY_WEIGHT * legibility(pictures, glyphs.token, models)
-    reading += CONFIDENCE_WEIGHT * glyphs.confidence - DOUBT_WEIGHT * doubt * ~among_capitals
+    reading += CONFIDENCE_WEIGHT * glyphs.confidence - DOUBT_WEIGHT[glyphs.token] * doubt * ~among_capitals
     recurring, rivalled = _kinship(pictures, glyphs.token)
     counted = reading * (1 - RECURRING_SHARE * recurring)
     faults = _oddness(glyphs, allographs) + RIVAL_COST * rivalled

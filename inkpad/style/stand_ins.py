@@ -45,6 +45,7 @@ KIN |= {small: small.upper() for small in "cosuvwxz"}
 USUAL_TOP, TOPS = 1.8, (1.25, 3.0)
 CAPITAL_SHARE, DIGIT_SHARE = 1.07, 0.95  # Of the height of the ascenders, and of the capitals.
 DIGIT_WIDTH = 1.08  # Times that of the capitals' common forms: an average of many digits is narrower than most.
+WIDEST_I = 1.1  # A longer serif would run into the next letter.
 SLACK = 1.04  # Quirks and bends take a little off a capital's height.
 WIDTH_SHARE = 0.5  # How far capitals follow the small letters in being wide or narrow.
 USUAL_COUNT = 2  # What the small letters suggest counts as this many capitals.
@@ -146,6 +147,8 @@ def _in_proportion(forms: Templates, own: Templates, common: Allographs) -> Temp
     digits = DIGITS[own.token[measured]]
     digit_width = np.clip(np.exp(_settled(wider[digits], np.log(DIGIT_WIDTH * width))), *WIDTHS)
     tall, widths = TALL[forms.token], np.where(DIGITS[forms.token], digit_width, width)
+    serifs = np.ptp(forms.points[..., 0], axis=1) * wanted / _tops(forms)
+    widths = np.where(forms.token == alphabet.tokens("I"), np.minimum(widths, WIDEST_I / (serifs + 0.01)), widths)
     return _scaled(forms, np.where(tall, wanted / _tops(forms), 1), np.where(tall, widths, 1))
 
 

@@ -11,12 +11,12 @@ from inkpad.text.alphabet import BARRED, EDGE, LETTERS, LOWER_CASE, TOKENS
 
 SHORTLIST = 14  # Templates weighed against their neighbours, for each letter.
 # Log odds, and shares of them. Each triple is the value at neatness 0, 0.4 and 1.
-QUALITY_WEIGHT = (0.7, 1.5, 6.0)  # At 1, only the plainest own glyphs beat an allograph.
+QUALITY_WEIGHT = (0.7, 1.8, 6.0)  # At 1, only the plainest own glyphs beat an allograph.
 STRICTNESS = (0.15, 1.0, 1.0)  # How much it counts that a sound glyph is hard to read.
 OWN_REWARD = (2.0, 0.3, 0.0)
 # The share of the faults of a character's best own glyph that do not count against it: small letters, and the rest.
-SMALL_FORGIVEN, TALL_FORGIVEN = (1.0, 0.3, 0.0), (1.0, 1.0, 0.5)
-RUN_REWARD = (2.0, 0.8, 0.0)  # For two glyphs that were written one after the other.
+SMALL_FORGIVEN, TALL_FORGIVEN = (1.0, 0.25, 0.0), (1.0, 1.0, 0.5)
+RUN_REWARD = (2.0, 0.6, 0.0)  # For two glyphs that were written one after the other.
 SAME_NEIGHBOUR = 0.6  # For a glyph that was written beside the same letter.
 SAME_PLACE = 0.6  # At the start or end of a word both times, or neither.
 CHANCE = 0.7  # More makes two uses of a word differ more, and uses worse glyphs.

@@ -14,12 +14,12 @@ from inkpad.text.alphabet import CAPITALS, DIGITS, LETTERS, LOWER_CASE, SHORT, S
 
 # Lengths are in x-heights.
 LEAST_GAP = 0.15  # About as much as a pen is wide.
-CLEAR_GAP = 0.4  # After an I, which would make a K or an H with an l that stood close.
+CLEAR_GAP = 0.55  # After an I, and any neat capital: with a close stroke they make another letter, as I and l make K.
 WIDEST_OWN = 0.25  # How far a glyph's own gap may lie beyond the usual, or a word would fall in two.
 WIDEST_LIFT = (-2.0, -0.5, 1.0), (1.5, 0.6, 0.3)  # The widest gap within a word, by the writer's joining.
 GAP_SHARE = 0.6  # Part of the measured spread of gaps is only the shapes of the letters beside them.
 OWN_SHARE = 0.4  # Of how far each glyph's own gap lay from the usual, kept beside a new neighbour.
-LOOSENING = 2.5  # How fast neatness opens the cramped joins of a run.
+LOOSENING, NEAT_ROOM = 2.5, 0.22  # How fast neatness opens cramped joins, and how far beyond the writer's own.
 DIGIT_ROOM = 1.3  # Times the gap between letters.
 RUN_JITTER = 0.4  # Of the spread of gaps, left within a run.
 SHORTEST, TALLEST, TALLEST_FIRST = 0.8, 1.17, 1.35  # The top of a small letter such as w.
@@ -44,12 +44,14 @@ def space(style: Style, text: Spelled, chosen: Array, noise: Array, uneven: floa
     # Among joined letters a lift of the pen is a break already, and a full gap as well would be a space.
     gaps = np.where(LOWER_CASE[token] & ~in_run, np.minimum(gaps, np.interp(habits.joining, *WIDEST_LIFT)), gaps)
     gaps = np.maximum(np.where(tailed, LEAST_GAP, gaps) + spread, LEAST_GAP)
-    gaps = np.where(np.roll(text.ambiguous, 1), np.maximum(gaps, CLEAR_GAP), gaps)
+    loosening = min(1, LOOSENING * (1 - uneven))
+    after_capital = loosening * (CAPITALS[text.tokens[:, 0]] & LOWER_CASE[token])
+    gaps = np.maximum(gaps, CLEAR_GAP * np.maximum(np.roll(text.ambiguous, 1), after_capital))
     after_letter = LETTERS[text.tokens[:, 0]]
     exact = in_run | after_letter & (STOPS[token] | CAPITALS[token] & habits.in_capitals)
     tight = [index for index, part in text.parts.items() if part.tight]
     gaps[tight], exact[tight] = 0, True
-    return Spacing(gaps, exact, habits.join_room, spread, min(1, LOOSENING * (1 - uneven)))
+    return Spacing(gaps, exact, habits.join_room + NEAT_ROOM * loosening, spread, loosening)
 
 
 def sway(letters: Shapes, text: Spelled, habits: Habits, uneven: float) -> None:
