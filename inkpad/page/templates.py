@@ -187,13 +187,17 @@ def load_template(name: files.PathLike) -> Template:
 
 
 def envelope_for(template: Template) -> Template:
-    """The smallest of inkpad's envelopes that holds it. A letter is folded in three."""
+    return envelopes_for(template)[0]
+
+
+def envelopes_for(template: Template) -> list[Template]:
+    """Those of inkpad's envelopes that hold it, the smallest first. A letter is folded in three."""
     width, height = template.size
     short, long = sorted((width, height / 3 if template.boxes[0].flow else height))
     envelopes = sorted(map(load_template, BUILT_IN.glob("envelope-*.toml")), key=lambda own: math.prod(own.size))
-    for envelope in envelopes:
-        if long + ENVELOPE_ROOM_MM[0] <= envelope.size[0] and short + ENVELOPE_ROOM_MM[1] <= envelope.size[1]:
-            return envelope
+    least = long + ENVELOPE_ROOM_MM[0], short + ENVELOPE_ROOM_MM[1]
+    if fitting := [own for own in envelopes if least[0] <= own.size[0] and least[1] <= own.size[1]]:
+        return fitting
     raise SettingError(f"no envelope that inkpad knows holds {template.name}; make a template for one")
 
 

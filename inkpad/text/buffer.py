@@ -19,6 +19,7 @@ class TextBuffer:
     def __init__(self, text: str = "", *, lines: bool = False, longest: int = 10_000, prose: bool = True) -> None:
         """Only `prose` is offered words to complete."""
         self.prose, self.selecting = prose, False  # While `selecting`, moves select without Shift.
+        self.titles = False  # Every word takes a capital, as in an address.
         self.text, self.lines, self.longest = text, lines, longest
         self.caret = self.anchor = len(text)
         self._undo: deque[tuple[Any, int, int]] = deque(maxlen=MOST_UNDO)

@@ -113,8 +113,9 @@ class _Chances:
         name, _ = self.seen.pop(NAME, 0.0), self.seen.pop(NUMBER, None)
         self.is_name = name > max(self.seen.values()) and context[-1] not in SIGNS
         names = own.names + self.sources[0][0].names
+        each = name / (names.total() + 1)
         for word, count in names.items():
-            self.seen[word] += name * count / (names.total() + 1)
+            self.seen[word] += each * count
         if context[-1] in START + SIGNS:
             for sign in SIGNS:
                 self.seen.pop(sign, None)

@@ -11,13 +11,13 @@ def test_a_sitting_leads_from_thing_to_thing_then_to_the_backup_and_its_sheet(dr
     driver = drive()
     driver.click("My handwriting", "Complete my bank", "Write for five minutes")
     driver.write("Love, Gran")
-    driver.click("Save and go on", "Done", "From my address book", "Everyone (1)")
+    driver.click("Save this", "Done", "From my address book", "Everyone (1)")
     driver.type(", Thomas")
     driver.click("Done")
     assert driver.app.screen.bank.tasks[0].prompt == "Rosa Thomas"
     driver.write("Rosa Thomas")
     driver.app.screen.began -= SITTING_S
-    driver.click("Save and go on")
+    driver.click("Save this")
     assert driver.app.screen.title == "That was five minutes"
     driver.click("Go on", "Skip for good")
     assert "Your bank is complete" in driver.app.screen.text

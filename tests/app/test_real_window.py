@@ -4,6 +4,7 @@ import io
 import shutil
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +21,10 @@ from inkpad.workflows.editor import drafts
 
 @pytest.fixture
 def driver(x_server):
+    return opened(x_server)
+
+
+def opened(x_server):
     x_server.append(open_app())
     driver = RealDriver(x_server[0])
     driver.xdotool("mousemove", 2, 2)
@@ -66,38 +71,48 @@ def test_the_same_card_by_one_switch(driver, mine, spooler):
     assert sorted(spooler.texts()[0].split()) == ["Happy", "Love", "birthday!"]
 
 
-@pytest.fixture(params=["one switch", "jittery dwell"])
-def press(request, mine, driver):
-    """Presses buttons by that means alone, once it has been turned on from the first screen by the same means."""
-    if request.param == "one switch":
-        for _ in range(3):
-            driver.press_switch()
-        driver.app.prefer(scan_s=0.05)
-        driver.scan_to("Back")
-        yield driver.scan_to
-        return
+@contextmanager
+def one_switch(driver):
+    """Turns it on from the first screen, and yields a way to press buttons by it alone."""
+    for _ in range(3):
+        driver.press_switch()
+    driver.app.prefer(scan_s=0.05)
+    driver.scan_to("Back")
+    yield driver.scan_to
+
+
+@contextmanager
+def jittery_dwell(driver):
     with driver.x_pointer() as move:
         (gaze := Gaze(driver, move=move)).click("Rest here to click by resting")
-        if driver.screen != "HomeScreen":
-            gaze.click("Back")
         yield gaze.click
 
 
-def test_a_card_and_its_envelope_with_no_hands(press, driver, spooler):
-    press("Write a card", "birthday", "key l", "key word Love", "Print", "Print it")
-    press("Envelope", "New address", "key a", "key l", "key Enter", "key e", "key l", "key y", "Done")
-    press("Print envelope", "Print it")
+@pytest.mark.parametrize("means", [one_switch, jittery_dwell])
+def test_a_card_and_its_envelope_with_no_hands(means, mine, driver, spooler):
+    with means(driver) as press:
+        press("Write a card", "birthday", "key l", "key word Love", "Print", "Print it")
+        press("Envelope", "New address", "key a", "key Space", "key b", "key Enter", "key c", "Done")
+        press("Print envelope", "Print it")
     assert sorted(spooler.texts(1)[0].split()) == ["Happy", "Love", "birthday!"]
-    assert spooler.texts(2) == ["Al Ely"] and AddressBook().find("Al").address == "Ely"
+    assert spooler.texts(2) == ["A B C"] and [own.label for own in AddressBook().people()] == ["A B\nC"]
 
 
 @pytest.mark.skipif(not shutil.which("xclip"), reason="needs xclip")
-def test_a_note_is_copied_with_no_hands(press, driver):
-    press("Write a letter", "key t", "key word Thank", "key word you", "Copy picture")
-    assert driver.app.screen.editor.text == "Thank you "
-    pasted = subprocess.run(["xclip", "-o", "-sel", "clip", "-t", "image/png"], capture_output=True, timeout=60)
-    ink = np.asarray(Image.open(io.BytesIO(pasted.stdout)).convert("L")) < 128
-    assert 0.002 < ink.mean() < 0.3 and np.ptp(ink.nonzero()[1]) > 2 * np.ptp(ink.nonzero()[0])
+def test_a_note_is_copied_with_no_hands(x_server, monkeypatch, tmp_path):
+    """Both in one test, since a process keeps the clipboard of the first X server that it meets."""
+    pasted = []
+    for means in (one_switch, jittery_dwell):
+        monkeypatch.setenv("INKPAD_HOME", str(tmp_path / means.__name__))
+        with means(driver := opened(x_server)) as press:
+            press("Write a letter", "key t", "key word Thank", "key word you", "Copy picture")
+        assert driver.app.screen.editor.text == "Thank you "
+        pasted.append(subprocess.check_output(["xclip", "-o", "-sel", "clip", "-t", "image/png"], timeout=60))
+        rows, columns = (np.asarray(Image.open(io.BytesIO(pasted[-1])).convert("L")) < 128).nonzero()
+        assert np.ptp(columns) > 2 * np.ptp(rows) > 20
+        x_server.pop().close()
+        driver.app.window.destroy()
+    assert pasted[0] != pasted[1]
 
 
 def test_a_draft_survives_a_kill(x_server, tmp_path):

@@ -32,7 +32,14 @@ def test_the_tasks_cover_all_that_is_missing_once_and_by_worth(mine):
     for task in bank.tasks:
         if task.way == "line":
             mine.writer().check(task.text)
-            assert all(want.name in task.text for want in task.wants)
+            assert task.topic == "Accents" or all(want.name in task.text for want in task.wants)
+
+
+def test_an_accent_is_asked_for_once_and_by_itself_if_it_does_not_come_out(mine, samples):
+    bank = Bank(mine).with_languages(["Spanish"])
+    assert [task.text for task in bank.tasks if task.topic == "Accents"] == ["mamá niño pingüino"]
+    hand = Hand.enroll("mine", replace(samples("hard nino")[0], text="hard niño")).hand
+    assert [(task.way, task.text) for task in Bank(hand).tasks if "ñ" in task.text] == [("character", "ñ")]
 
 
 def test_a_capital_counts_only_once_it_has_begun_a_word(mine, samples):

@@ -54,7 +54,8 @@ class Keyboard:
         before, guess = buffer.text[max(0, buffer.selection[0] - language.LOOK_BACK) : buffer.selection[0]], None
         if self.predictor and buffer.prose:
             guess = self.predictor.guess(before, manner.scanning * WORD_GROUPS[0], sum(WORD_GROUPS))
-        capital = (guess.capital if guess else language.opens_sentence(before)) != self._shifted
+        titled = buffer.titles and before[-1:] in " \n"
+        capital = (titled or (guess.capital if guess else language.opens_sentence(before))) != self._shifted
         likely = rows.pop(0) if manner.likely_letters else None
         if guess:
             self._words(ui, top, buffer, guess, capital)
@@ -79,7 +80,7 @@ class Keyboard:
 
     def _words(self, ui: Ui, row: Box, buffer: TextBuffer, guess: Guess, capital: bool) -> None:
         words: Sequence[str] = guess.words
-        if self._shifted:
+        if self._shifted or (capital and buffer.titles):
             words = [(word[0].upper() if capital else word[0].lower()) + word[1:] for word in words]
         for cell, group, word in _grouped(row, WORD_GROUPS, words):
             press = bind(lambda word: self._typed(take_word, buffer, guess.begun, word), word)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from inkpad.workflows.banking import wording
-from inkpad.workflows.banking.wants import Topic, Want
+from inkpad.workflows.banking.wants import Topic, Want, clear_accent
 
 SITTING_S = 300
 LONGEST_LINE = 30  # Characters. A tired hand manages several short lines better than one long one.
@@ -70,4 +70,6 @@ def _line(wanted: Sequence[Want]) -> Task:
 
 
 def _is_in(want: Want, line: str) -> bool:
+    if want.topic == "Accents":
+        return clear_accent(want.name) in map(clear_accent, line)
     return want.name in (line if len(want.name) == 1 else line.split())

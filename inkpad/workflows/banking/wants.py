@@ -2,7 +2,6 @@
 
 import re
 import string
-import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -20,6 +19,7 @@ Topic = Literal[
 # What is worth more is asked for sooner. What cannot be made up at all comes before what is only made up less well.
 SMALL_LETTER, OWN_SIGN_OFF, ACCENT, FAMILY_NAME, SIGNATURE = 100, 95, 90, 85, 80
 CAPITAL, DIGIT, COMMON_SIGN, GREETING, DOODLE, RARE_SIGN = 70, 60, 50, 40, 30, 20
+TRIES_IN_WORDS = 2  # For an accent, before each of its letters is asked for by itself.
 
 
 @dataclass(frozen=True)
@@ -41,8 +41,10 @@ def wants(hand: Hand, languages: Sequence[str], family: Sequence[str]) -> list[W
     return sorted(_Stocktaking(hand).wants(languages, family), key=lambda want: -want.worth)
 
 
-def is_accented(character: str) -> bool:
-    return character.isalpha() and not character.isascii()
+def clear_accent(letter: str) -> str:
+    """Its accent, if that stands clear of it. Such a one is learned from any word, and then goes on every letter."""
+    mark = spelling.parts_of(letter)[0].marks
+    return mark if mark in MARKS and MARKS[mark].detached else ""
 
 
 class _Stocktaking:
@@ -63,6 +65,7 @@ class _Stocktaking:
         for signs, worth in ((wording.COMMON_SIGNS, COMMON_SIGN), (wording.RARE_SIGNS, RARE_SIGN)):
             for sign in signs:
                 yield self._character("Signs", sign, worth, [line for line in wording.WITH_SIGNS if sign in line][:1])
+        yield from (Want("Signs", sign, RARE_SIGN, sign in self.seen) for sign in wording.MONEY)
         yield from self._accents([word for language in languages for word in wording.LANGUAGES[language].words.split()])
         for name in family:
             if spelling.bases(name).isascii():
@@ -82,15 +85,12 @@ class _Stocktaking:
         return Want(topic, character, worth, banked, untried)
 
     def _accents(self, words: Sequence[str]) -> Iterator[Want]:
-        for letter in dict.fromkeys(filter(is_accented, "".join(words))):
-            marks = unicodedata.normalize("NFD", letter)[1:]
-            # An accent that stands clear is learned from a word, and then goes on any letter.
-            mark = spelling.parts_of(letter)[0].marks if marks else ""
-            clear = mark in MARKS and MARKS[mark].detached
+        for letter in dict.fromkeys(own for own in "".join(words) if not own.isascii()):
             own = letter.upper() if self.style.habits.in_capitals and len(letter.upper()) == 1 else letter
-            banked = own in self.seen or (clear and mark in self.style.accents)
-            word = next(word for word in words if letter in word)
-            yield Want("Accents", own, ACCENT, banked, (word,) * (clear and not self._has_written(word)))
+            accent = clear_accent(letter)
+            having = [word for word in words if accent and accent in map(clear_accent, word)][:TRIES_IN_WORDS]
+            untried = tuple(word for word in having if not self._has_written(word))
+            yield Want("Accents", own, ACCENT, own in self.seen or accent in self.style.accents, untried)
 
     def _phrase(self, topic: Topic, name: str, worth: int, has_another: bool = False) -> Want:
         return Want(topic, name, worth, has_another or name_key(name) in self.phrases, is_phrase=True)

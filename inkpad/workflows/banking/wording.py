@@ -61,6 +61,7 @@ WITH_SIGNS = (
     "two + two, 100%",
 )
 
+MONEY = "£€$"
 DOODLES = {"♡": "heart", "☺": "smiling face", "☆": "star", "✿": "flower"}
 SIGN_NAMES = {".": "full stop", ",": "comma", "'": "apostrophe", "-": "hyphen", '"': "quotation mark"}
 

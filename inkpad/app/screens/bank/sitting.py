@@ -63,7 +63,7 @@ class SittingScreen(InkScreen):
             task.prompt,
             ("Skip for good", partial(self.unless_unsaved, self._skip)),
             ("Stop for now", partial(self.unless_unsaved, self._stop)),
-            ("Save and go on", None if self.paper.empty else self._save),
+            ("Save this", None if self.paper.empty else self._save),
         )
         area = area.inset(MARGIN, 0)
         if area.height > 90:

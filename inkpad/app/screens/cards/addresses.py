@@ -14,9 +14,10 @@ from inkpad.app.screens.readings import read_then
 from inkpad.app.shell import App, Screen
 from inkpad.text.buffer import TextBuffer
 from inkpad.userfiles.kinds import LIST_SUFFIXES
-from inkpad.workflows.addresses.book import LONGEST_ADDRESS, AddressBook, Contact, Imported, plain
+from inkpad.workflows.addresses.book import AddressBook, Contact, Imported, plain
 
 TILE_HEIGHT, TILE_WIDTH = CONTROL + 24, 330
+MOST_TYPED = 2000  # Characters.
 FEW = 12  # More people than this are found by their initial.
 INITIALS = ("abc", "def", "ghi", "jkl", "mno", "pqrs", "tuvwxyz")
 IF_NONE = "Nobody is here yet. Type a new address, or import your contacts from a vCard file or a spreadsheet."
@@ -119,12 +120,13 @@ class TickScreen(PeopleScreen):
 
 
 class LinesScreen(Screen):
-    """A few lines of text. It stays open if `keep` raises."""
+    """An address, or some names. It stays open if `keep` raises."""
 
     def __init__(self, app: App, ask: str, text: str, keep: Callable[[str], object]) -> None:
         super().__init__(app)
         self.ask, self.before, self.keep, self.problem = ask, text, keep, ""
-        self.typing = self.buffer = TextBuffer(text, lines=True, longest=2 * LONGEST_ADDRESS)
+        self.typing = self.buffer = TextBuffer(text, lines=True, longest=MOST_TYPED)
+        self.buffer.titles = True
 
     def tools(self) -> list[tuple[str, Action | None]]:
         clear = partial(self.buffer.replace, 0, len(self.buffer.text), "")

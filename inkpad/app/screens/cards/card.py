@@ -180,7 +180,7 @@ class CardScreen(BoxesScreen, Autosaving[TypedCard]):
         def chosen(contact: Contact) -> None:
             if has_address_box(self.template):
                 return self._fill(address_texts(self.template, contact))
-            self.app.show(EnvelopeScreen(self.app, self.scribe, envelope_for(self.template), contact))
+            self.app.show(EnvelopeScreen(self.app, self.scribe, self.template, contact))
 
         self.app.show(RecipientScreen(self.app, " ".join(self.texts.values()), chosen))
 

@@ -1,5 +1,6 @@
 """Addressing a card: whom it is for, and then its envelope."""
 
+from collections import deque
 from collections.abc import Callable
 from functools import partial
 
@@ -10,8 +11,7 @@ from inkpad.app.screens.cards.card_view import show_box, tried
 from inkpad.app.screens.file_browser import save_somewhere
 from inkpad.app.screens.printing.choose_printer import print_document
 from inkpad.app.shell import App, Screen
-from inkpad.document import Document
-from inkpad.page.templates import Template
+from inkpad.page.templates import Template, envelopes_for
 from inkpad.workflows.addresses.book import Contact
 from inkpad.workflows.addresses.envelopes import address_texts
 from inkpad.workflows.cards.scribe import Card, Scribe, any_seed
@@ -41,15 +41,20 @@ class RecipientScreen(PeopleScreen):
 
 
 class EnvelopeScreen(Screen):
-    def __init__(self, app: App, scribe: Scribe, template: Template, contact: Contact) -> None:
+    def __init__(self, app: App, scribe: Scribe, card: Template, contact: Contact) -> None:
         super().__init__(app)
-        self.scribe, self.template, self.contact = scribe, template, contact
+        self.scribe, self.sizes, self.contact = scribe, deque(envelopes_for(card)), contact
         self._write()
+
+    @property
+    def template(self) -> Template:
+        return self.sizes[0]
 
     def tools(self) -> list[tuple[str, Action | None]]:
         return [
             ("Change address", lambda: self.app.show(ContactScreen(self.app, self.contact, self._changed))),
             ("My return address", partial(type_sender, self.app, self._write)),
+            ("Other size", self._resize if len(self.sizes) > 1 else None),
             ("Redraw", self._write),
             ("Save", None if self.problem else self._save),
             ("Print envelope", None if self.problem else self._print),
@@ -66,18 +71,18 @@ class EnvelopeScreen(Screen):
             self.card, problem = tried(self.scribe, self.card, box, partial(str, text))
             self.problem = self.problem or problem
 
+    def _resize(self) -> None:
+        self.sizes.rotate(-1)
+        self._write()
+
     def _changed(self, contact: Contact | None) -> None:
         if not contact:
             return self.app.drop(self)
         self.contact = contact
         self._write()
 
-    @property
-    def _document(self) -> Document:
-        return self.card.document()
-
     def _save(self) -> None:
-        save_somewhere(self.app, f"Envelope for {self.contact.name}", ".pdf", self._document.save)
+        save_somewhere(self.app, f"Envelope for {self.contact.name}", ".pdf", self.card.document().save)
 
     def _print(self) -> None:
-        print_document(self.app, 1, self._document.pdf, precut=True)
+        print_document(self.app, 1, self.card.document().pdf, precut=True)
