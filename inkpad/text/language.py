@@ -5,7 +5,7 @@ import re
 from importlib import resources
 
 WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]*)?")
-LOOK_BACK = 2_000  # Characters of the text being typed that prediction learns from.
+LOOK_BACK = 1_000  # Characters of the text being typed that prediction learns from.
 
 
 @functools.cache

@@ -80,27 +80,27 @@ class Predictor:
     def _guess(self, before: str, first: int, most: int) -> Guess:
         """What may follow `before`. The best `first` words at each earlier letter of this word were not wanted."""
         begun = found[0] if (found := _BEGUN.search(before, max(0, len(before) - LONGEST_WORD))) else ""
-        chances, passed = self._chances(before[: len(before) - len(begun)]), set[str]()
-        for length in range(len(begun) if first else 0):
-            passed.update(chances.best(begun[:length].lower(), first, passed))
+        chances = self._chances(before[: len(before) - len(begun)])
         opens = language.opens_sentence(before)
         capital = begun[0].isupper() if begun else opens
-        spelled = (chances.spelling(word) for word in chances.best(begun.lower(), most, passed))
+        spelled = (chances.spelling(word) for word in chances.best(begun.lower(), first, most))
         words = [word[0].upper() + word[1:] if capital else word for word in spelled]
         if begun and len(words) < most:  # A word that is not known may be whole.
             words = list(dict.fromkeys([*words, begun, *SIGNS]))[:most]
-        letters = chances.letters(begun.lower(), passed)
+        letters = chances.letters(begun.lower(), first)
         return Guess(begun, tuple(words), letters, opens or (not begun and chances.is_name))
 
 
 class _Chances:
-    """A word's chance is its entry in `seen`, and `rest` times its share of general English."""
+    """A word's chance is `rest` times the sum of its entry in `seen` and its share of general English."""
 
     def __init__(self, before: str, own: Writing) -> None:
         tokens = _TOKEN.findall(before[-4 * LONGEST_WORD :])
         context = functools.reduce(_moved_on, map(_word, tokens), OPENING)
         self.sources = ((Writing([before]), OWN_WEIGHT), (own, OWN_WEIGHT), (_messages(), 1.0))
         self.seen, self.rest = defaultdict[str, float](float), 1.0
+        self._narrowed: dict[str, list[str]] = {}
+        self._fits: dict[tuple[str, int], dict[str, float]] = {}
         self._blend(_messages().after[()], MESSAGE_SHARE)
         mine = self._counts((), self.sources[:2])
         self._blend(mine, OWN_SHARE * sum(mine.values()) / (sum(mine.values()) + 100))
@@ -131,26 +131,36 @@ class _Chances:
     def _blend(self, counts: Mapping[str, float], share: float) -> None:
         if total := sum(counts.values()):
             self.rest *= 1 - share
-            self.seen = defaultdict(float, {word: chance * (1 - share) for word, chance in self.seen.items()})
+            scale = share / total / self.rest
             for word, count in counts.items():
-                self.seen[word] += share * count / total
+                self.seen[word] += count * scale
 
-    def _fitting(self, begun: str, passed: set[str]) -> dict[str, float]:
-        chances = {word: self.rest * share for word, share in _general().starting(begun)}
-        for word, chance in self.seen.items():
-            if word.startswith(begun):
-                chances[word] = chances.get(word, 0.0) + chance
-        return chances | {word: chances[word] * PASSED_OVER for word in passed if word in chances}
+    def _seen_starting(self, begun: str) -> list[str]:
+        if begun not in self._narrowed:
+            wider = self._seen_starting(begun[:-1]) if begun else self.seen
+            self._narrowed[begun] = [word for word in wider if word.startswith(begun)]
+        return self._narrowed[begun]
 
-    def best(self, begun: str, most: int, passed: set[str]) -> list[str]:
-        chances = self._fitting(begun, passed)
+    def _fitting(self, begun: str, first: int) -> dict[str, float]:
+        if (begun, first) not in self._fits:
+            chances = dict(_general().starting(begun))
+            for word in self._seen_starting(begun):
+                chances[word] = chances.get(word, 0.0) + self.seen[word]
+            earlier = (begun[:length] for length in range(len(begun) if first else 0))
+            passed = {word for start in earlier for word in self.best(start, first, first)}
+            self._fits[begun, first] = chances | {word: chances[word] * PASSED_OVER for word in passed & chances.keys()}
+        return self._fits[begun, first]
+
+    def best(self, begun: str, first: int, most: int) -> list[str]:
+        chances = self._fitting(begun, first)
         return heapq.nlargest(most, chances, key=chances.__getitem__)
 
-    def letters(self, begun: str, passed: set[str]) -> str:
+    def letters(self, begun: str, first: int) -> str:
         chances = defaultdict(float, {letter: SPELLED_OUT / rank for rank, letter in enumerate(LETTERS_BY_USE, 1)})
-        for word, chance in self._fitting(begun, passed).items():
-            if word != begun and word not in SIGNS:
-                chances[word[len(begun)]] += chance
+        at = len(begun)
+        for word, chance in self._fitting(begun, first).items():
+            if len(word) > at and word not in SIGNS:
+                chances[word[at]] += chance
         return "".join(sorted(chances, key=chances.__getitem__, reverse=True))
 
     def spelling(self, word: str) -> str:

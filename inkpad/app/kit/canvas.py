@@ -18,6 +18,7 @@ Align = Literal["left", "centre", "right"]
 SHARES = {"left": 0.0, "centre": 0.5, "right": 1.0}
 _FONT_ALIGNS = {"left": pygame.FONT_LEFT, "centre": pygame.FONT_CENTER, "right": pygame.FONT_RIGHT}
 SMALLEST_TEXT, LONGEST_TEXT = 11, 2000
+SMALL_PANEL = 60_000  # Pixels. Up to this, such as a key, one kept picture is quicker than its many strips.
 
 
 class Canvas:
@@ -81,8 +82,28 @@ class Canvas:
                     self.surface.blit(disc, (x, y), (left, top, corner, corner))
 
     def panel(self, box: Box, colour: str | None = None, edge: str | None = None, radius: float = RADIUS) -> None:
-        self.fill(box, colour or self.theme.surface, radius)
-        self.fill(box, edge or self.theme.edge, radius, self.theme.edge_width)
+        rect, colours = self.pixels(box), (colour or self.theme.surface, edge or self.theme.edge)
+
+        def paint(box: Box) -> None:
+            self.fill(box, colours[0], radius)
+            self.fill(box, colours[1], radius, self.theme.edge_width)
+
+        def picture() -> pygame.Surface:
+            with self._drawing_on(pygame.Surface(rect.size, pygame.SRCALPHA)) as own:
+                paint(Box(0, 0, rect.width / self.unit, rect.height / self.unit))
+            return own
+
+        if not 0 < rect.width * rect.height <= SMALL_PANEL:
+            return paint(box)
+        self.surface.blit(self.cached(("panel", rect.size, colours, radius, self.unit), picture), rect)
+
+    @contextmanager
+    def _drawing_on(self, surface: pygame.Surface) -> Iterator[pygame.Surface]:
+        before, self.surface = self.surface, surface
+        try:
+            yield surface
+        finally:
+            self.surface = before
 
     def text(
         self,
