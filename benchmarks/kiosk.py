@@ -172,7 +172,7 @@ def soaked(soak: Soak) -> Iterator[tuple[str, str]]:
     others = [path for path in soak.searched.rglob("*") if path.is_file() and path.suffix != ".hand"]
     assert all(unpack(path.read_bytes(), "", None) for path in vault.folder.iterdir())
     assert opened == control == len(soak.kept) == len(vault) and not found and not soak.log.read_text()
-    assert sorted(path.name for path in others) == ["counts.json", "log"]
+    assert sorted(path.name for path in others) == [".counts.json.spare", ".lock", "counts.json", "log"]
     early, late = usage[min(SETTLED, VISITS) - 1], usage[-1]
     yield "Visits", f"{VISITS}, with no crash or logged fault"
     yield "Faults", ", ".join(f"{name} {count}" for name, count in sorted(faults.items()) if name != "none")

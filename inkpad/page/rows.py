@@ -15,7 +15,7 @@ from inkpad.text import breaks
 from inkpad.text.tokens import Token
 
 TAB = 5.0  # Where it is an indent, and not a step to a column.
-LEAST_GAP = 0.15  # Beyond the gap between letters, however crowded the words.
+LEAST_GAP = 0.35  # Beyond the gap between letters, however crowded the words.
 CODE_GAP = 1.0  # Likewise between digits or capitals, which stand apart anyway: "IG1 1LL" must read as two words.
 MARK_GAP = 0.55  # Times the word gap, for a typed space before "?" or inside brackets.
 LAST_SQUEEZE = 0.7  # To which a row is narrowed rather than end before a question mark.
