@@ -84,6 +84,7 @@ def _sections(bank: Bank, backup: Backup) -> dict[str, list[str]]:
 
 def _printed_part(bank: Bank, backup: Backup, width: float, height: float) -> bytes:
     import font_roboto
+    from reportlab.lib.colors import HexColor
     from reportlab.lib.styles import ParagraphStyle
     from reportlab.lib.units import mm
     from reportlab.pdfbase.pdfmetrics import registerFont, registerFontFamily
@@ -94,7 +95,7 @@ def _printed_part(bank: Bank, backup: Backup, width: float, height: float) -> by
     for font in ("Roboto", "RobotoBold"):
         registerFont(TTFont(font, font_roboto.font_files[font]))
     registerFontFamily("Roboto", "Roboto", "RobotoBold")
-    body = ParagraphStyle("body", fontName="Roboto", fontSize=12, leading=16.5, spaceAfter=4, textColor=INK)
+    body = ParagraphStyle("body", fontName="Roboto", fontSize=12, leading=16.5, spaceAfter=4, textColor=HexColor(INK))
     heading = ParagraphStyle("heading", body, fontName="RobotoBold", fontSize=15, spaceBefore=16, spaceAfter=7)
     story: list[Flowable] = []
     for title, paragraphs in _sections(bank, backup).items():

@@ -18,7 +18,7 @@ from inkpad.workflows.banking.bank import Bank
 from inkpad.workflows.banking.tasks import SITTING_S
 
 PAPERS = {"line": (2, 44), "phrase": (1, 36), "character": (1, PAPER_X_HEIGHTS)}  # Rules, and x-heights across.
-REST = "Everything that you wrote is saved. Rest your hand now. The rest can wait, and will be here when you come back."
+REST = "Everything that you wrote is saved. Your hand has earned a rest. You can go on from here another time."
 
 
 class SittingScreen(InkScreen):
@@ -55,7 +55,7 @@ class SittingScreen(InkScreen):
 
     def build(self, ui: Ui, area: Box) -> None:
         if not self.bank.tasks:  # They went back from the last question.
-            return ui.button(area.middle(300, 64), "Go on", self._another, "primary")
+            return ui.buttons(area.middle(300, 64), ("Go on", self._another), primary=0)
         task = self.bank.tasks[0]
         self.ask(
             ui,
