@@ -97,7 +97,6 @@ class Finder:
                 self._read_page(picture, beside, words)
             except InkError as error:
                 self._pass_over(error)
-            del picture  # Or two would be in memory at once.
             yield done
 
     def _read_page(self, picture: "Picture", beside: Path | None, words: str | None) -> None:
@@ -112,15 +111,17 @@ class Finder:
         from inkpad.scan.samples import trace_picture
 
         key = key_of(picture.rgb.data, repr((picture.rgb.shape, picture.pixel_mm, text)), self.models.fingerprint)
-        lines: list[TracedLine] = []
-        with contextlib.suppress(FileError):
-            lines = self.shelf.get(key) if self.shelf else []
-        if not lines:
+        if not self.shelf:
+            return Find.of(picture.name, trace_picture(picture, text, self.models))
+        try:
+            lines = self.shelf.get(key)
+        except FileError:
             lines = trace_picture(picture, text, self.models)
-            if self.shelf:
+            try:
                 self.shelf.put(key, lines)
-        find = Find.of(picture.name, lines)
-        return replace(find, lines=partial(self.shelf.get, key)) if self.shelf else find
+            except FileError:  # A full disk is no fault of the picture's.
+                return Find.of(picture.name, lines)
+        return replace(Find.of(picture.name, lines), lines=partial(self.shelf.get, key))
 
     def _add(self, new: Find, note: str) -> None:
         for number, old in enumerate(self._finds):
