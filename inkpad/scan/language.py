@@ -147,7 +147,7 @@ def _common(language: str) -> dict[str, float]:
     return {word: cost for cost, words in bands for word in words}
 
 
-@functools.cache
+@functools.lru_cache(1)  # Each takes some 25 MB.
 def _vocabulary(language: str) -> Vocabulary:
     return Vocabulary(
         {word: share for cost, words in _bands(language) for share in [math.exp(-cost)] for word in words}
