@@ -17,14 +17,17 @@ from inkpad.text.alphabet import TOKENS
 ENOUGH_LETTERS = 300  # More tell little more of who wrote them.
 STEADY_LETTERS = 30.0  # With so many, half of what is seen is the writer's and half is chance.
 LETTER_WEIGHT, SLANT_WEIGHT = 1.2, 0.14  # Beside the likeness of the writer vectors.
+POOLED = 3.0  # Glyphs' worth of the usual variation that each character's own is steadied with.
+LEAST_APART = 0.15  # One person's two pages differ by about this much.
 # By logistic regression on training writers: the weight of each of `Portrayal.evidence`, on paper and for pen ink.
-PAPER_WEIGHTS = (0.7, -12.3, 5.0, 4.7)
-PEN_WEIGHTS = (-1.2, -8.1, 6.1, 2.6)
+PAPER_WEIGHTS = (0.5, -12.4, 6.3, 1.3, -2.5)
+PEN_WEIGHTS = (-1.2, -8.1, 6.1, 2.6, 0.0)
 
 # The odds before the writing is looked at.
 ONE_PICTURE, ONE_FILE = 2.5, 5.0  # That two blocks of one are by one person.
 OTHER_INK_COST = 3.5  # Taken from that for blocks in different inks.
-TWO_FINDS, MANY_FINDS = -0.5, -2.5  # That two finds are, among two and among very many. Mixing is the worse mistake.
+TWO_FINDS, MANY_FINDS = -0.5, -3.0  # That two finds are, among two and among very many. Mixing is the worse mistake.
+MOST_DROP = 1.2  # Two groups that each hold together this much better than they do with each other are two people.
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +35,7 @@ class Portrayal:
     """What a piece of writing shows of its writer. Its size does not grow with the writing."""
 
     sums: Array  # (TOKENS, size) of the writer-character vectors of each character's glyphs
+    squares: Array  # (TOKENS,) the sum of their squared lengths
     counts: Array
     slant: float
     tint: Array | None  # Only paper has one.
@@ -40,7 +44,8 @@ class Portrayal:
     def of(cls, identity: Identity, tint: Array | None = None) -> "Portrayal":
         sums = np.zeros((TOKENS, identity.vectors.shape[1]), np.float32)
         np.add.at(sums, identity.token, identity.vectors)
-        return cls(sums, np.bincount(identity.token, minlength=TOKENS), identity.slant, tint)
+        squares = np.bincount(identity.token, np.square(identity.vectors).sum(1), TOKENS)
+        return cls(sums, squares, np.bincount(identity.token, minlength=TOKENS), identity.slant, tint)
 
     @classmethod
     def of_samples(cls, samples: Sequence[Sample], learner: Learner) -> "Portrayal | None":
@@ -61,20 +66,38 @@ class Portrayal:
         parts = sorted(parts, key=lambda part: -part.letters)
         parts = parts[: int(np.searchsorted(np.cumsum([part.letters for part in parts]), ENOUGH_LETTERS)) + 1]
         slant = float(np.average([part.slant for part in parts], weights=[part.letters for part in parts]))
-        return cls(np.sum([p.sums for p in parts], 0), np.sum([p.counts for p in parts], 0), slant, parts[0].tint)
+        sums, squares, counts = (
+            np.sum(own, 0) for own in zip(*((p.sums, p.squares, p.counts) for p in parts), strict=True)
+        )
+        return cls(sums, squares, counts, slant, parts[0].tint)
 
     @property
     def letters(self) -> int:
         return int(self.counts.sum())
 
     def evidence(self, other: "Portrayal") -> Array:
-        """One, how far the two can be relied on, and each of those times how alike they are."""
+        """One, how far the two can be relied on, each of those times how alike they are, and how far apart."""
         shared = np.sqrt(np.minimum(self.counts, other.counts))
         letters = _cosines(self.sums, other.sums) @ shared / (shared.sum() + 1e-9)
         lean = math.log1p(((self.slant - other.slant) / SLANT_SPREAD) ** 2)
         alike = _cosines(self.sums.sum(0), other.sums.sum(0)) + LETTER_WEIGHT * letters - SLANT_WEIGHT * lean
         steady = math.prod(1 + STEADY_LETTERS / own.letters for own in (self, other)) ** -0.5
-        return np.array([1, steady, alike, steady * alike])
+        return np.array([1, steady, alike, steady * alike, steady**2 * math.log(self._apart(other) + LEAST_APART)])
+
+    def _apart(self, other: "Portrayal") -> float:
+        """How far the same letters differ between the two, beyond chance, over how far they vary within each.
+
+        Two neat writers of one school are much alike, but each is still more like themselves.
+        """
+        both = np.flatnonzero(np.minimum(self.counts, other.counts))
+        counts = np.array([self.counts[both], other.counts[both]])
+        if not (freedom := counts.sum(0) - 2).any():
+            return 1 - LEAST_APART
+        means = np.array([self.sums[both], other.sums[both]]) / counts[..., None]
+        within = self.squares[both] + other.squares[both] - (counts * np.square(means).sum(2)).sum(0)
+        spread = (within + POOLED * within.sum() / freedom.sum()) / (freedom + POOLED) + 1e-9
+        say = counts.prod(0) / counts.sum(0)
+        return max(float((say * np.square(means[0] - means[1]).sum(1) / spread - 1).sum() / say.sum()), 0)
 
     def odds(self, other: "Portrayal") -> float:
         """How much the writing itself adds to the odds that they are by one person."""
@@ -129,9 +152,10 @@ def _together(first: Portrayal, second: Portrayal) -> float:
 
 def _linked(odds: Array, weights: Array) -> list[list[int]]:
     """Joins the two groups whose members are likeliest on average, for as long as that is more likely than not."""
-    groups = {number: [number] for number in range(len(odds))}
-    while odds.max() > 0:
-        first, second = divmod(int(odds.argmax()), len(odds))
+    groups, holding = {number: [number] for number in range(len(odds))}, np.full(len(odds), -np.inf)
+    while (allowed := np.where(odds > np.minimum(holding, holding[:, None]) - MOST_DROP, odds, 0)).max() > 0:
+        first, second = divmod(int(allowed.argmax()), len(odds))
+        holding[first] = odds[first, second]
         odds[first] = odds[:, first] = np.average(odds[[first, second]], 0, weights[[first, second]])
         odds[second] = odds[:, second] = -np.inf
         weights[first] += weights[second]
