@@ -3,7 +3,7 @@
 python scripts/fit_box.py FOLDER_OF_PAGES
 
 Each page needs its transcript beside it as a .txt. Pages whose names agree up to the last "-" are by one person. Use
-writers that the line reader was not trained on, all of one country and time: strangers are then as alike as in a family.
+writers that the line reader was not trained on, all of one country and time, as in a family.
 """
 
 import sys

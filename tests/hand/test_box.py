@@ -184,7 +184,9 @@ def line_of(text, sureness, confidence=-0.05):
 def test_only_doubtful_words_that_would_add_a_letter_are_asked_about():
     lines = [line_of("the heat", (0.99, 0.99)), line_of("Quat that Zeta", (0.1, 0.1, 0.1), -2)]
     sure = believed(lines)
-    assert (sure[0].all(), sure[1].any()) == (True, False)
+    assert sure[0].all()
+    assert not sure[1][[0, 1, 8]].any()
+    assert sure[1].sum() > believed(lines[1:])[0].sum()  # The sure words bear out letters like their own.
     assert [(doubt.text, doubt.adds) for doubt in find_doubts(lines, sure, "Z")] == [("Quat", "Qu")]
 
 
