@@ -9,7 +9,7 @@ import numpy as np
 from inkpad import seeding
 from inkpad.glyphs.appearance import likeness
 from inkpad.glyphs.codec import PIECE_OF_POINT, Allographs, Shapes
-from inkpad.glyphs.schools import EVERYDAY, SCHOOLS, UNMISTAKABLE, forms_of
+from inkpad.glyphs.schools import EVERYDAY, MENDED, SCHOOLS, UNMISTAKABLE, forms_of
 from inkpad.ink.ink import Array
 from inkpad.runtime.models import Models
 from inkpad.style.flaws import broken, flawed
@@ -74,6 +74,7 @@ def stand_ins(
     plain = Templates.of(forms_of(UNMISTAKABLE), likelihood=LAST_RESORT)
     quick, schooled = _everyday(writer), _school_capitals(own, common, habits, accented)
     tables = [_allographs(common, logits, habits), quick[~np.isin(quick.token, schooled.token)], plain]
+    tables.append(Templates.of(forms_of(MENDED), likelihood=PREFERRED))
     forms = _with_quirks(_in_proportion(Templates.join([*tables, schooled]), own, common), writer, habits)
     kin = _kin(own, forms, models)
     every = Templates.join([forms, kin[~np.isin(kin.token, schooled.token)]])

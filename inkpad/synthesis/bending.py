@@ -12,7 +12,7 @@ from inkpad.synthesis.joining import shorten_tails
 from inkpad.text import alphabet
 
 # Each pair is the value at neatness 0, and at 1.
-TIDYING = (0.0, 0.9)  # How far an own glyph moves towards the writer's usual form of it.
+TIDYING = (0.0, 0.7)  # How far an own glyph moves towards the writer's usual form of it.
 OWN_VARIATION, ALLOGRAPH_VARIATION = (0.24, 0.1), (0.6, 0.25)  # The share used of the generator's random variation.
 GUIDANCE = (1.4, 0.9)  # Scales the writer vector for small allographs, which the generator bends too timidly.
 PLAINER = 0.4  # The share of its bend for an allograph that stands in for an own letter, so as to be plainer.
