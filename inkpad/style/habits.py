@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from inkpad.align.extraction import Writing
+from inkpad.align.standardising import Writing
 from inkpad.glyphs.codec import Glyphs
 from inkpad.glyphs.seams import find_seams
 from inkpad.glyphs.tails import find_tails

@@ -7,8 +7,9 @@ from functools import partial
 import numpy as np
 
 from inkpad.align.accents import own_accents
-from inkpad.align.extraction import LEAST_GLYPH_CONFIDENCE, AlignedRow, Origin, Writing, cut_sample, standardise
+from inkpad.align.extraction import LEAST_GLYPH_CONFIDENCE, AlignedRow, Origin, cut_sample
 from inkpad.align.guidelines import Zones
+from inkpad.align.standardising import Writing, standardise
 from inkpad.align.taught import TaughtRow, is_taught, read_taught
 from inkpad.errors import HandError
 from inkpad.glyphs import codec

@@ -7,8 +7,9 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import ArrayLike
 
-from inkpad.align.extraction import AlignedRow, standardise
+from inkpad.align.extraction import AlignedRow
 from inkpad.align.guidelines import Zones
+from inkpad.align.standardising import standardise
 from inkpad.align.taught import is_taught
 from inkpad.ink.ink import Array, Sample
 from inkpad.page.habits import USUAL_PAGE as USUAL

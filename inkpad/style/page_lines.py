@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.polynomial import Polynomial
 
-from inkpad.align.extraction import AlignedRow, Writing
+from inkpad.align.extraction import AlignedRow
+from inkpad.align.standardising import Writing
 from inkpad.ink.ink import Array, Sample
 from inkpad.ink.word import BOXED_BEARING, overhang
 from inkpad.text import alphabet, spelling

@@ -9,8 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 from tqdm import tqdm
 
-from inkpad.align.extraction import LEAST_GLYPH_CONFIDENCE, AlignedRow, Scorer, cut_sample, standardise
+from inkpad.align.extraction import LEAST_GLYPH_CONFIDENCE, AlignedRow, Scorer, cut_sample
 from inkpad.align.guidelines import Zones
+from inkpad.align.standardising import standardise
 from inkpad.errors import InkError, ModelError
 from inkpad.glyphs.codec import Glyphs
 from inkpad.ink.ink import Array

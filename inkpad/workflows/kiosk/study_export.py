@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from inkpad.align.extraction import standardise
 from inkpad.align.guidelines import Zones
+from inkpad.align.standardising import standardise
 from inkpad.errors import FileError, InkError
 from inkpad.hand.enrolment import Learner
 from inkpad.ink import geometry
