@@ -48,6 +48,10 @@ class NoSuchHandError(HandError):
     """No hand has that name."""
 
 
+class BinnedHandError(NoSuchHandError):
+    """The hand of that name was deleted, and can still be put back."""
+
+
 class WhichHandError(HandError):
     """No hand was named, and there are several."""
 

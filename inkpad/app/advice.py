@@ -4,6 +4,7 @@ from inkpad import errors
 
 NEXT_STEPS: dict[type[Exception], str] = {
     errors.NoSuchHandError: "Choose another under Hands.",
+    errors.BinnedHandError: "Press Bin under Hands to put it back.",
     errors.FrozenHandError: "Press Unfreeze under My handwriting to change it.",
     errors.DamagedHandError: "Choose it under Hands to rescue it.",
     errors.NameTakenError: "Save it in another folder.",

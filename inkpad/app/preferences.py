@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 
 from inkpad.errors import FileError, NewerError
+from inkpad.hand.traces import PREFERENCES
 from inkpad.storage import files
 from inkpad.storage.settings import Settings
 
@@ -39,7 +40,7 @@ class Preferences(msgspec.Struct, frozen=True):
 
 
 def _stored() -> Settings[Preferences]:
-    return Settings(files.home() / "preferences.json", Preferences)
+    return Settings(files.home() / PREFERENCES, Preferences)
 
 
 def load_preferences(warn: Callable[[str], object] = bool) -> Preferences:

@@ -4,6 +4,7 @@ from inkpad import errors
 
 NEXT_STEPS: dict[type[Exception], str] = {
     errors.NoSuchHandError: "`inkpad hands` lists them",
+    errors.BinnedHandError: "`inkpad bin restore NAME` puts it back, and `inkpad bin erase NAME` erases it for good",
     errors.WhichHandError: "choose one with --hand (`inkpad hands` lists them)",
     errors.FrozenHandError: "`inkpad hands unfreeze` allows changes again",
     errors.DamagedHandError: "`inkpad rescue NAME` saves what is sound in it",

@@ -5,13 +5,14 @@ import hashlib
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from datetime import date
 from itertools import chain, count
 from pathlib import Path
 
-from inkpad.errors import FileError, HandError, NoSuchHandError
+from inkpad.errors import BinnedHandError, FileError, HandError, NoSuchHandError
+from inkpad.hand import traces
 from inkpad.hand.record import MOST_BYTES, PHRASES, Record, pack, unpack
 from inkpad.ink.ink import Sample
 from inkpad.runtime.models import shipped_folder
@@ -63,6 +64,8 @@ class Store:
 
     def require(self, name: str) -> str:
         if (found := self.find(name)) is None:
+            if any(path.stem.casefold() == check_name(name).casefold() for path in self._binned_hands()):
+                raise BinnedHandError(f"the hand {name!r} is in the bin")
             raise NoSuchHandError(f"there is no hand called {name!r}")
         return found
 
@@ -125,9 +128,21 @@ class Store:
         self._erase_cache(name)
         if not for_good:
             return self.bin.put(self._own_path(name))
-        for part in self.binned_parts(name):
-            part.erase()
-        files.erase(self._own_path(name))
+        with self.forgetting():
+            for part in self.binned_parts(name):
+                part.erase()
+            files.erase(self._own_path(name))
+
+    def forgetting(self) -> AbstractContextManager[None]:
+        """Erase hands inside this, and what the settings say about them goes too."""
+
+        def hand_files() -> list[Path]:
+            return [*self.folder.glob(f"*{SUFFIX}"), *self._binned_hands()]
+
+        return traces.forgetting(self.home, hand_files, self.demo_names())
+
+    def _binned_hands(self) -> list[Path]:
+        return [item.path for item in self.bin.items() if item.kind == self.folder.name]
 
     def bin_phrase(self, name: str, phrase: Sample) -> None:
         self.bin.keep(PHRASES, self._own_path(name).name, pack(Record(phrases=(phrase,))))
@@ -184,6 +199,9 @@ class MemoryStore(Store):
 
     def remove(self, name: str, for_good: bool) -> None:
         del self._records[name]
+
+    def _binned_hands(self) -> list[Path]:
+        return []
 
     def bin_phrase(self, name: str, phrase: Sample) -> None:
         pass

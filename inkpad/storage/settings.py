@@ -50,8 +50,7 @@ class Settings(Generic[T]):
                 value = self.load(problems.append)
             except DamagedError as error:
                 value, problems = self.shape(), [str(error)]
-            table = msgspec.to_builtins(value := change(value))
-            content = msgspec.json.format(msgspec.json.encode(table | {CHECKSUM: _checksum(table)}))
+            content = _packed(msgspec.to_builtins(value := change(value)))
             contents = [(self.path, content), (self._spare, content)]
             if problems:
                 contents += [(files.unused(self.path.with_suffix(".damaged")), files.read_bytes(self.path, MOST_BYTES))]
@@ -60,7 +59,7 @@ class Settings(Generic[T]):
 
     @property
     def _spare(self) -> Path:
-        return self.path.with_name(f".{self.path.name}.spare")
+        return _spare_of(self.path)
 
     def _read(self, path: Path) -> T:
         """A file with no checksum is from inkpad 0.2.0, or was written by hand."""
@@ -75,6 +74,29 @@ class Settings(Generic[T]):
             return msgspec.convert(table, self.shape)
         except (msgspec.MsgspecError, ValueError, TypeError, RecursionError) as error:
             raise DamagedError(f"{path} is damaged ({error}); delete it to start afresh") from error
+
+
+def scrub(path: Path, field: str, change: Callable[[Any], Any]) -> None:
+    """Change one field of a settings file and of its spare, whatever else they hold. A damaged one is left alone."""
+    if not path.exists():
+        return
+    with files.locked(path.parent, path.name):
+        contents = []
+        for own in filter(Path.exists, (path, _spare_of(path))):
+            with contextlib.suppress(msgspec.MsgspecError, KeyError, AttributeError, TypeError):
+                table = msgspec.json.decode(files.read_bytes(own, MOST_BYTES), type=dict[str, Any])
+                sound = table.pop(CHECKSUM, None) in (None, _checksum(table))
+                if sound and (value := change(table[field])) != table[field]:
+                    contents.append((own, _packed(table | {field: value})))
+        files.save_files(contents, overwrite=True)
+
+
+def _spare_of(path: Path) -> Path:
+    return path.with_name(f".{path.name}.spare")
+
+
+def _packed(table: dict[str, Any]) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(table | {CHECKSUM: _checksum(table)}))
 
 
 def _checksum(table: dict[str, Any]) -> str:

@@ -4,9 +4,12 @@ import shutil
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 import stored
 from inkpad import Bin, Hand, Store
+from inkpad.app.preferences import change_preferences, load_preferences
+from inkpad.workflows.banking.bank import Bank
 from inkpad.workflows.kiosk.study import Study
 from inkpad.workflows.kiosk.vault import Vault
 
@@ -18,7 +21,7 @@ def everything(home):
 def test_a_deleted_hand_comes_back_as_it_was_and_replaces_nothing(mine, samples, run):
     content = Store().content("mine")
     run("hands", "delete", "mine", "--yes")
-    assert Store().names() == [] and "hand    mine" in run("bin").output
+    assert Store().names() == [] and run("bin").output.split()[-2:] == ["hand", "mine"]
     Hand.enroll("mine", *samples("another hand"))
     assert "mine 2" in run("bin", "restore", "mine").output
     assert Store().content("mine 2") == content and run("bin").output == "The bin is empty.\n"
@@ -43,6 +46,39 @@ def test_erasing_a_hand_leaves_no_cache_phrase_or_copy(samples, home, run):
             Hand.delete("old")
         assert everything(home) and run(*erase, "--yes").exit_code == 0
         assert not everything(home)
+
+
+@pytest.mark.parametrize("erase", ["hands delete Philippa --for-good", "bin erase Philippa", "bin empty"])
+@pytest.mark.parametrize("shared_copy", [False, True])
+def test_erasing_a_hand_takes_its_name_and_family_from_the_settings(mine, home, run, erase, shared_copy):
+    Bank(mine).with_family(["Kept"])
+    source = Hand.load("demo-round")
+    source.export("round.hand")
+    hand = Hand.import_file("round.hand" if shared_copy else source.back_up("."), "Philippa").unfreeze()
+    Bank(hand).with_family(["Quentin"])
+    change_preferences(hand="Philippa", switches=1)
+    if erase.startswith("bin"):
+        Hand.delete("Philippa")
+    assert run(*erase.split(), "--yes").exit_code == 0
+    assert not [path for path in everything(home) for word in (b"Philippa", b"Quentin") if word in path.read_bytes()]
+    assert Bank(mine).choices.family == ("Kept",) and load_preferences(pytest.fail).switches == 1
+
+
+def test_erasing_a_hand_keeps_the_banks_of_binned_and_damaged_ones(mine, samples):
+    other = Hand.enroll("other", *samples(seed=1)).hand
+    for hand in (mine, other):
+        Bank(hand).with_family([hand.name])
+    Hand.import_file(mine.back_up("."), "twin")
+    Hand.delete("mine")
+    Store().path("other").write_bytes(b"?")
+    Hand.delete("twin", for_good=True)
+    assert [Bank(hand).choices.family for hand in (mine, other)] == [("mine",), ("other",)]
+
+
+def test_asking_for_a_deleted_hand_says_where_it_is(mine, run):
+    Hand.delete("mine")
+    for command in ("write hi -o a.pdf --hand Mine", "hands delete mine --for-good --yes"):
+        assert "is in the bin; `inkpad bin restore" in run(*command.split()).stderr
 
 
 def test_a_kiosk_forgets_by_overwriting(home):

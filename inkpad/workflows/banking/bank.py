@@ -1,6 +1,5 @@
 """How complete a hand is, and the person's choices about the rest."""
 
-import hashlib
 import locale
 import math
 import os
@@ -17,6 +16,7 @@ from inkpad.hand import record
 from inkpad.hand.hand import Hand
 from inkpad.hand.store import Store, is_demo
 from inkpad.hand.teaching import teach
+from inkpad.hand.traces import BANKS, bank_key, fingerprint
 from inkpad.ink.ink import Sample
 from inkpad.storage import files
 from inkpad.storage.settings import Settings
@@ -76,10 +76,8 @@ class Bank:
         if is_demo(hand.name):
             raise SettingError("a demo hand is nobody's, so it has no bank; make a hand of your own first")
         self.hand, self._store = hand, store or Store()
-        self._stored = Settings(self._store.home / "banks.json", _Banks)
-        # By its first ink, which stays the same when a hand is renamed, added to or restored.
-        first = [sample for session in hand.sessions[:1] for sample in session.samples[:1]]
-        self._key = _fingerprint(first) if first else hand.name
+        self._stored = Settings(self._store.home / BANKS, _Banks)
+        self._key = bank_key(hand.name, hand.record)
         self.choices = self._stored.load().hands.get(self._key, Choices())
 
     @property
@@ -203,8 +201,4 @@ def listed(names: Iterable[str]) -> str:
 
 
 def _holdings(own: record.Record) -> str:
-    return _fingerprint([*(sample for session in own.sessions for sample in session.samples), *own.phrases])
-
-
-def _fingerprint(samples: Iterable[Sample]) -> str:
-    return hashlib.sha256(b"".join(sample.ink.xy.astype("<f8").tobytes() for sample in samples)).hexdigest()[:24]
+    return fingerprint([*(sample for session in own.sessions for sample in session.samples), *own.phrases])

@@ -69,12 +69,14 @@ class Bin:
         """For good. A hand's deleted phrases and damaged originals go with it."""
         name = item.binned.path.stem
         parts = self._store.binned_parts(name) if item.kind == "hand" and not self._store.find(name) else []
-        for binned in (*parts, item.binned):
-            binned.erase()
+        with self._store.forgetting():
+            for binned in (*parts, item.binned):
+                binned.erase()
 
     def empty(self) -> None:
         """Erase everything in it for good."""
-        files.erase(self._store.bin.folder)
+        with self._store.forgetting():
+            files.erase(self._store.bin.folder)
 
 
 def _phrase(binned: Binned) -> Sample:
