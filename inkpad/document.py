@@ -1,6 +1,7 @@
 """Finished writing, ready to save."""
 
 import os
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import chain, count, takewhile
 from pathlib import Path
@@ -30,11 +31,7 @@ class Document:
         SVG, pictures and G-code hold one sheet, so several become `name-1.svg`, `name-2.svg` and so on. With
         `overwrite`, no sheet of an earlier save under that name is left among them.
         """
-        made = format_for(Path(path), how := Finish(**finish)).files(self.printed, self.dynamics, how)
-        paths = paths_for(Path(path), len(self.sheets), overwrite)
-        earlier = saved_as(Path(path)) if overwrite else []
-        save_files(zip(paths, made, strict=True), overwrite=overwrite, remove=earlier)
-        return paths
+        return save_documents({path: self}, overwrite=overwrite, **finish)[0]
 
     def pdf(self) -> bytes:
         return next(FORMATS[".pdf"].files(self.printed, self.dynamics, Finish()))
@@ -42,6 +39,21 @@ class Document:
     @property
     def printed(self) -> list[Printed]:
         return [Printed.from_sheet(sheet, self.page) for sheet in self.sheets]
+
+
+def save_documents(
+    documents: Mapping[PathLike, Document], *, overwrite: bool = False, **finish: Any
+) -> list[list[Path]]:
+    """Save each as `Document.save` does: all of them, or none. Returns the files of each."""
+    how, paths, earlier = Finish(**finish), list[list[Path]](), list[Path]()
+    contents: list[Iterable[tuple[Path, bytes]]] = []
+    for path, document in documents.items():
+        made = format_for(Path(path), how).files(document.printed, document.dynamics, how)
+        paths.append(paths_for(Path(path), len(document.sheets), overwrite))
+        contents.append(zip(paths[-1], made, strict=True))
+        earlier += saved_as(Path(path)) if overwrite else []
+    save_files(chain(*contents), overwrite=overwrite, remove=earlier)
+    return paths
 
 
 def paths_for(target: Path, sheets: int, overwrite: bool) -> list[Path]:

@@ -1,9 +1,11 @@
+import errno
 from pathlib import Path
 
 import pytest
 from pypdf import PdfReader
 
 from inkpad import AddressBook, Bin, EncodingError, FileError, TextError
+from inkpad.storage.staging import Stage
 from inkpad.text.prediction import Predictor
 from inkpad.workflows.own_words import own_names
 
@@ -127,6 +129,20 @@ def test_a_card_and_a_merge_take_addresses_but_no_doubtful_one(book, run):
     assert "--skip 2,3,4" in stopped.stderr and not [*Path().glob("bob*"), *Path().glob("all*")]
     run("merge", "--to", "Keane", "--text", "Dear {first name}", "-o", "all.pdf")
     assert words_of("all.pdf") == ["Dear Siobhan"] and words_of("all-envelopes.pdf") == envelope
+
+
+def test_with_no_room_for_the_envelope_the_card_is_not_replaced(book, run, monkeypatch):
+    def add(stage, name, *rest):
+        if "envelope" in name:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        really_add(stage, name, *rest)
+
+    imported(book, LIST)
+    assert "the top half back" in run("card", "Hello", "--to", "siobhan", "-o", "card.pdf").stdout
+    really_add = Stage.add
+    monkeypatch.setattr(Stage, "add", add)
+    assert "No space" in run("card", "Goodbye", "--to", "siobhan", "-o", "card.pdf", "--force").stderr
+    assert words_of("card.pdf") == ["Hello"]
 
 
 def test_its_names_are_predicted(book):

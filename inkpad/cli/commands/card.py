@@ -7,11 +7,12 @@ import click
 
 from inkpad.cli import options
 from inkpad.cli.reports import count, tell_missing
-from inkpad.document import paths_for
+from inkpad.document import Document, save_documents
 from inkpad.export import format_for
 from inkpad.hand.hand import Hand
 from inkpad.page.templates import Template
 from inkpad.render.finish import Finish
+from inkpad.storage.files import PathLike
 from inkpad.workflows.addresses.book import AddressBook
 from inkpad.workflows.addresses.envelopes import address_texts, has_address_box, make_envelope
 from inkpad.workflows.cards.making import make_card
@@ -46,12 +47,13 @@ def card(
     hand, texts = Hand.load(name), options.read_texts(template, text, source, boxes)
     contact, settings = AddressBook().find(to) if to is not None else None, options.given(settings)
     address, own_place = address_texts(template, contact) if contact else {}, has_address_box(template)
-    made = {output: make_card(hand, template, address | texts if own_place else texts, **settings)}
+    made: dict[PathLike, Document] = {}
+    made[output] = make_card(hand, template, address | texts if own_place else texts, **settings)
     if contact and not own_place:
         made[output.with_stem(f"{output.stem}-envelope")] = make_envelope(hand, template, contact, **settings)
-    for path, document in made.items():
-        paths_for(path, len(document.sheets), force)
-    for path, document in made.items():
-        where = options.span(document.save(path, overwrite=force, **vars(finish)))
+    for document, paths in zip(made.values(), save_documents(made, overwrite=force, **vars(finish)), strict=True):
+        where = options.span(paths)
         click.echo(f"Wrote {where}: {count(len(document.sheets), 'page')} in {hand.name}, seed {document.seed}.")
+    if template.design.fold == "quarter" and not settings.get("faces"):
+        click.echo("The inside is upside down until it is folded: the top half back, then the left half back.")
     tell_missing(hand, " ".join([*texts.values(), *address.values()]))
