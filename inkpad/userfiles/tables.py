@@ -105,11 +105,13 @@ def _split(text: str, wanted: Collection[str]) -> Iterator[SheetRow]:
         lines = csv.reader(io.StringIO(text + more, newline=""), delimiter=separator, skipinitialspace=trim)
         return (SheetRow(number, cells) for number, cells in enumerate(lines, 1))
 
-    def fit(separator: str) -> tuple[int, int, int]:
+    def fit(separator: str) -> tuple[int, ...]:
         top = list(islice((row for row in rows(separator) if any(row.cells)), TOP_ROWS))
         found, at = _header(top, wanted)
         width = len(top[at].cells) if top else 0
-        return found, width, -sum(len(row.cells) > width for row in top[at:])
+        # Commas within cells also split rows, but seldom all of them, and not the header.
+        split, has_body = sum(len(row.cells) > 1 for row in top), at + 1 < len(top)
+        return found, split, has_body, width, -sum(len(row.cells) > width for row in top[at:])
 
     separator = hint[1] if hint else max(SEPARATORS, key=fit)
     for row, raw in zip_longest(rows(separator), rows(separator, trim=False)):

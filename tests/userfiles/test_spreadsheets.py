@@ -109,3 +109,12 @@ def test_contacts_give_their_home_addresses():
 def test_damaged_contacts_are_named():
     with pytest.raises(FileError, match=r"vCard .* damaged"):
         contacts("VERSION:3.0\nnonsense")
+
+
+@pytest.mark.parametrize("title", ["", "Guests, 2027\n"])
+@pytest.mark.parametrize("rows", [1, 2, 5])
+@pytest.mark.parametrize("mark", ";\t")
+def test_commas_within_cells_are_not_taken_for_the_separator(title, rows, mark):
+    Path("list.csv").write_text(f"{title}name{mark}address\n" + f"Ann{mark}Flat 2, 1 High St, York\n" * rows)
+    cells = [row.cells for row in read_table("list.csv").rows]
+    assert cells == [{"name": "Ann", "address": "Flat 2, 1 High St, York"}] * rows

@@ -70,7 +70,7 @@ def read_entries(path: PathLike, encoding: str | None, sheet: str | None) -> tup
     names, addresses = _columns(table)
     if not names.keys() - {"title"} or not addresses:
         lacking = "a name, such as Name or Surname" if addresses else "an address, such as Address, or Street and Town"
-        raise FileError(f"{table.name} has no column for {lacking}; its columns are {list(table.columns[:20])}")
+        raise FileError(f"{table.name} has no column for {lacking}; its columns are {', '.join(table.columns[:20])}")
     chosen = [_plain_row(row, names, addresses) for row in table.rows]
     rows = [(row, own) for row, own in chosen if row.cell("name") and any(map(row.cell, own))]
     parts = ["name", *(part for part in ADDRESS_PARTS if any(part in own for _, own in rows))]

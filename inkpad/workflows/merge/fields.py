@@ -42,7 +42,7 @@ def check_columns(texts: Iterable[str], table: Table) -> None:
     have = {column_key(column): column for column in table.columns}
     if missing := {key: typed for key, typed in fields(texts).items() if key not in have}:
         near = difflib.get_close_matches(next(iter(missing)), have, 1)
-        advice = f"did you mean {{{have[near[0]]}}}?" if near else f"its columns are {list(table.columns[:20])}"
+        advice = f"did you mean {{{have[near[0]]}}}?" if near else f"its columns are {', '.join(table.columns[:20])}"
         raise TextError(f"{table.name} has no column {', '.join(map(repr, missing.values()))}; {advice}")
 
 
