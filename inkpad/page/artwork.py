@@ -20,6 +20,7 @@ class Artwork:
     content: bytes  # The whole file.
     page: int = 0  # Of a PDF or a TIFF.
     shape: float | None = None  # Width over height. It is trimmed to that about its middle, never squashed.
+    shown_mm: tuple[float, float] | None = None  # The size that `showing.shown` made it for, if that made it.
 
     @classmethod
     def read(cls, path: files.PathLike, page: int = 0) -> Self:

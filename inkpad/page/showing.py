@@ -26,16 +26,22 @@ NOTES = ("/Metadata", "/PieceInfo", "/AF")
 @functools.lru_cache(8)  # Every card of a merge asks for the same.
 def shown(artwork: Artwork, width_mm: float, height_mm: float) -> Artwork:
     """As it looks at that size, in a PNG, a JPEG or a PDF of one page."""
+    if artwork.shown_mm == (size := (float(width_mm), float(height_mm))):  # A JPEG loses a little at every encoding.
+        return replace(artwork, shape=None)
+    return Artwork(_made_afresh(artwork, *size), shown_mm=size)
+
+
+def _made_afresh(artwork: Artwork, width_mm: float, height_mm: float) -> bytes:
     per_mm = min(PIXELS_PER_MM, (MOST_PIXELS / (width_mm * height_mm)) ** 0.5)
     width, height = (max(1, round(side * per_mm)) for side in (width_mm, height_mm))
     if not artwork.is_pdf:
         image = artwork.picture()
         image.thumbnail((width, height), Image.Resampling.LANCZOS)
-        return Artwork(_encoded(image, photograph=artwork.is_lossy))
+        return _encoded(image, photograph=artwork.is_lossy)
     if content := _paths_and_text(artwork):
-        return Artwork(content)
+        return content
     image = artwork.rendered(width, height, paper=True).convert("RGB")
-    return Artwork(_encoded(image, photograph=image.getcolors(FLAT_COLOURS) is None))
+    return _encoded(image, photograph=image.getcolors(FLAT_COLOURS) is None)
 
 
 def _encoded(image: Image.Image, photograph: bool) -> bytes:

@@ -6,7 +6,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
+from PIL import Image
 
 from inkpad.workflows.merge.jobs import load_job
 
@@ -36,6 +38,16 @@ def test_edits_at_once_are_all_kept(merge):
     assert [process.wait() for process in running] == [0, 0, 0]
     texts = [entry.texts[0]["message"] for entry in load_job("out/cards.inkjob").entries]
     assert texts == ["Changed 2", "Changed 3", "Changed 4"]
+
+
+def test_a_photo_is_encoded_once_however_often_the_job_is_edited(merge, run):
+    Image.fromarray(np.random.default_rng(0).integers(0, 256, (301, 333, 3), np.uint8)).save("photo.jpg")
+    merge("--background", "photo.jpg", "--bleed", "3")
+    photo = load_job("out/cards.inkjob").templates[0].backgrounds["front"].content
+    assert run("job", "edit", "out/cards.inkjob", 2, "--text", "Changed").exit_code == 0
+    assert load_job("out/cards.inkjob").templates[0].backgrounds["front"].content == photo
+    run("job", "export", "out/cards.inkjob", "-o", "again.pdf")
+    assert photo in Path("again.pdf").read_bytes() and photo in Path("out/cards.pdf").read_bytes()
 
 
 def test_with_room_for_the_pdf_alone_nothing_changes(merge, monkeypatch):
