@@ -1,5 +1,6 @@
 """The words of a document as its page shows them: no markup, comments, notes, or hidden or struck-out text."""
 
+import contextlib
 import html
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -7,6 +8,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from inkpad.errors import InkpadError
 from inkpad.storage.files import PathLike
 from inkpad.userfiles import kinds
 from inkpad.userfiles.encodings import decode
@@ -21,6 +23,16 @@ def read_text(path: PathLike, encoding: str | None = None) -> str:
     `encoding` is the code page of plain text that is not Unicode. An `EncodingError` says when one is needed.
     """
     return text_of(kinds.read_file(path), str(path), encoding)
+
+
+def text_beside(path: Path) -> tuple[Path | None, str | None]:
+    """The first readable document with the same name as a picture or an ink file, and what it says."""
+    suffixes = (own for suffix in kinds.TEXT_SUFFIXES for own in (suffix, suffix.upper()))
+    for beside in filter(Path.is_file, map(path.with_suffix, suffixes)):
+        with contextlib.suppress(InkpadError):
+            if beside != path:
+                return beside, read_text(beside)
+    return None, None
 
 
 def is_text(path: PathLike) -> bool:

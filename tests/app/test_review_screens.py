@@ -58,7 +58,7 @@ def test_one_writer_is_picked_from_a_card_and_a_part_kept_as_written(drive):
     card = np.full((360, 500, 3), top[0, 0])
     for rgb, y in ((top, 0), (bottom, 190)):
         card[y : y + len(rgb), : rgb.shape[1]] = rgb
-    Path("page.txt").write_text("best wishes\nLove, Mum")
+    Path("page.RTF").write_text(r"{\rtf1 best wishes\par Love, Mum}")
     driver = drive(switches=2)
     looked_over = opened(driver, card)
     driver.scan_to("Pick a part")

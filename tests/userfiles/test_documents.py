@@ -7,6 +7,7 @@ from PIL import Image
 from pypdf import PdfReader
 
 from inkpad import FileError, Hand, read_text
+from inkpad.userfiles.documents import text_beside
 from inkpad.userfiles.tables import is_list, read_table
 from office import convert
 
@@ -134,3 +135,9 @@ def test_invisible_characters_leave_no_ink_and_no_complaint():
     hand = Hand.load("demo-print")
     plain, pasted = "Call Zoë 0123", "Call \u2068Zo\u200dë\u2069\ufe00\U000e0100 \u202a0123\u202c\u2063\ufffc"
     assert hand.write(pasted, seed=1).pdf() == hand.write(plain, seed=1).pdf()
+
+
+def test_a_transcript_beside_a_picture_may_be_any_document():
+    assert text_beside(Path("letter.jpg")) == (None, None)
+    Path("letter.md").write_text("Dear *Sam*")
+    assert text_beside(Path("letter.jpg")) == (Path("letter.md"), "Dear Sam")

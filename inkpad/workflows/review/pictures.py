@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from inkpad.errors import InkError, InkpadError
+from inkpad.errors import InkError
 from inkpad.hand.box.finds import Find
 from inkpad.ink.ink import Sample
 from inkpad.runtime.models import Models
@@ -20,7 +20,7 @@ from inkpad.scan.samples import square_on, trace_page, traced_line, transcript_w
 from inkpad.scan.sign_offs import find_sign_offs
 from inkpad.scan.traced import TracedLine
 from inkpad.scan.tracing import trace_line, trace_verbatim
-from inkpad.userfiles.documents import read_text
+from inkpad.userfiles.documents import text_beside
 
 MOST_PICTURES = 12  # Each is held in memory, at up to 150 MB.
 LEAST_GUESSED_LETTERS = 2
@@ -85,9 +85,7 @@ class Review:
 
     def add_file(self, path: Path, progress: Callable[[float], object] = lambda share: None) -> list[str]:
         """Read each page, with the text file of the same name if there is one. Returns what was wrong with any."""
-        transcript = self.transcript
-        with contextlib.suppress(InkpadError):
-            transcript = read_text(path.with_suffix(".txt"))
+        transcript = text_beside(path)[1] or self.transcript
         parts: list[Part] = []
         faults, room = [], MOST_PICTURES - len({part.picture for part in self.parts})
         for opened in open_pictures(path):

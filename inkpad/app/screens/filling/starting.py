@@ -13,6 +13,7 @@ from inkpad.errors import HandError
 from inkpad.hand.hand import Hand
 from inkpad.storage import pictures
 from inkpad.userfiles import kinds
+from inkpad.userfiles.documents import text_beside
 from inkpad.workflows.cards.scribe import any_seed
 from inkpad.workflows.filling import forms, kept
 
@@ -45,9 +46,12 @@ def open_kept(app: App, path: Path) -> None:
 
 def fill_or_learn(app: App, path: Path, learn: Callable[[], object]) -> None:
     """A picture with a transcript beside it is handwriting, and a PDF with fields is a form. Of others, it asks."""
-    if path.with_suffix(".txt").is_file():
+    is_pdf, (beside, _) = pictures.is_pdf(kinds.glance(path)), text_beside(path)
+    if beside and (
+        beside.suffix.lower() == ".txt" or not is_pdf
+    ):  # A form often lies beside the document it came from.
         learn()
-    elif pictures.is_pdf(kinds.glance(path)) and forms.read_fields_only(path).blanks:
+    elif is_pdf and forms.read_fields_only(path).blanks:
         open_form(app, path)
     else:
         text = f"Is “{path.name}” a form or worksheet to fill in, or is it handwriting for inkpad to learn?"

@@ -24,7 +24,7 @@ from inkpad.ink.ink import Sample
 from inkpad.runtime.models import current_models
 from inkpad.scan.traced import TracedLine
 from inkpad.storage import pictures
-from inkpad.userfiles.documents import read_text
+from inkpad.userfiles.documents import text_beside
 
 _BACKUP_DATE = re.compile(r" \d{4}-\d\d-\d\d(-\d+)?$")
 
@@ -80,7 +80,8 @@ def _read_with_text(
 
     def unasked() -> list[Sample] | None:
         with contextlib.suppress(InkpadError):
-            return read(read_text(path.with_suffix(".txt")))
+            if text := text_beside(path)[1]:
+                return read(text)
         with contextlib.suppress(UnlabelledError):
             return read(None)
         return None
