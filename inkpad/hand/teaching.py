@@ -92,14 +92,26 @@ def borrow(hand: Hand, character: str, teachers: Sequence[Hand], *, store: Store
     if not drawings:
         raise HandError("there is no hand to learn the character from")
     drawing = estimate_matrix(np.array(writers), drawings).drawing_for(hand.style.writer)
-    size_mm = hand.style.habits.x_height_mm
-    ink = Ink.from_strokes(list(upright(drawing, -hand.style.habits.slant) * [size_mm, -size_mm]))
-    return teach(hand, character, [Sample(character, ink, guides=Guides(0.0, size_mm))], store=store)
+    return teach(hand, character, [_lesson(character, drawing, hand.style)], store=store)
 
 
 def lessons_of(hand: Hand) -> list[Sample]:
-    """The samples that taught this hand its characters."""
-    return [own for session in hand.sessions if not session.excluded for own in session.samples if is_taught(own)]
+    """The samples that taught this hand its characters. A shared hand has none, so they are drawn from its shapes."""
+    if not hand.record.letters:
+        return [own for own in hand.samples if is_taught(own)]
+    style = hand.style
+    own = style.templates[style.templates.own & (style.templates.code > 0)]
+    return [
+        _lesson(chr(code), style.drawings[drawing] if drawing >= 0 else points.reshape(pieces, -1, 2), style)
+        for code, drawing, points, pieces in zip(own.code, own.drawing, own.points, own.pieces, strict=True)
+    ]
+
+
+def _lesson(character: str, drawing: Array, style: Style) -> Sample:
+    """An upright (strokes, points, 2) drawing in x-heights, as ink of the style's slant and size."""
+    size_mm = style.habits.x_height_mm
+    ink = Ink.from_strokes(list(upright(drawing, -style.habits.slant) * [size_mm, -size_mm]))
+    return Sample(character, ink, guides=Guides(0.0, size_mm))
 
 
 def _guides(character: str, ink: Ink, style: Style) -> Guides:
