@@ -8,7 +8,7 @@ import click
 
 from inkpad.cli import options
 from inkpad.cli.commands.job import each_option, report
-from inkpad.cli.reports import progress_bar
+from inkpad.cli.reports import progress_bar, tell_missing
 from inkpad.cli.user_files import in_chosen_encoding
 from inkpad.errors import Finding, ProofError
 from inkpad.hand.hand import Hand
@@ -94,6 +94,8 @@ def merge(
     for line in _lines(done.notes):
         click.echo(line)
     kept = output.with_suffix(jobs.SUFFIX)
+    written = (text for entry in jobs.load_job(kept).entries for own in entry.texts for text in own.values())
+    tell_missing(scribe.hand, " ".join(dict.fromkeys(written)))
     click.echo(f"Before you print, `inkpad job proof {kept}` makes a contact sheet, with the oddest cards first.")
     click.echo("`inkpad job` also changes or reprints some.")
 

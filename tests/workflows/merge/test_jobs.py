@@ -86,3 +86,9 @@ def test_a_name_that_was_edited_out_leaves_the_job(merge, run):
     merge(guests="name\nAnnabel\nBob\n")
     run("job", "edit", "out/cards.inkjob", 2, "--text", "Dear friend")
     assert b"Annabel" not in held()["cards.inkjob"]
+
+
+def test_a_merge_names_the_letters_that_were_made_up(merge, mine):
+    assert "Z" not in mine.seen
+    said = merge("--hand", "mine", guests="name\nZed\n", text="{name}").stdout
+    assert "Made up, since mine has none of its own: Z" in said
