@@ -109,9 +109,10 @@ def _split(text: str, wanted: Collection[str]) -> Iterator[SheetRow]:
         top = list(islice((row for row in rows(separator) if any(row.cells)), TOP_ROWS))
         found, at = _header(top, wanted)
         width = len(top[at].cells) if top else 0
-        # Commas within cells also split rows, but seldom all of them, and not the header.
+        # Commas within cells also split rows, but seldom all of them, and a space follows them.
         split, has_body = sum(len(row.cells) > 1 for row in top), at + 1 < len(top)
-        return found, split, has_body, width, -sum(len(row.cells) > width for row in top[at:])
+        is_prose = bool(re.search(rf"{re.escape(separator)} \w", text[: kinds.START_BYTES]))
+        return found, split, has_body, not is_prose, width, -sum(len(row.cells) > width for row in top[at:])
 
     separator = hint[1] if hint else max(SEPARATORS, key=fit)
     for row, raw in zip_longest(rows(separator), rows(separator, trim=False)):
