@@ -110,7 +110,7 @@ def _split(text: str, wanted: Collection[str]) -> Iterator[SheetRow]:
         found, at = _header(top, wanted)
         width = len(top[at].cells) if top else 0
         # Commas within cells also split rows, but seldom all of them, and a space follows them.
-        split, has_body = sum(len(row.cells) > 1 for row in top), at + 1 < len(top)
+        split, has_body = sum(len(row.cells) > 1 for row in top) * (width > 1), at + 1 < len(top)
         is_prose = bool(re.search(rf"{re.escape(separator)} \w", text[: kinds.START_BYTES]))
         return found, split, has_body, not is_prose, width, -sum(len(row.cells) > width for row in top[at:])
 
