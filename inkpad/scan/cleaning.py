@@ -60,11 +60,13 @@ def find_marks(rgb: Array, broadest_pen: float = np.inf) -> Marks:
     first = shrunk(grey, first_scale)
     if light_ink := _is_light_on_dark(first, ground):
         grey, first = 255 - grey, 255 - first
-    darkness, floor = _darkness(first, max(FIRST_WINDOW * max(first.shape), 21), 0.7, ground)
+    darkness, floor = darkness_of(first, max(FIRST_WINDOW * max(first.shape), 21), 0.7, ground)
     pen = pen_width(ink_mask(darkness, 5, floor)) / first_scale
     gain = float(np.clip(FADED / ink_level(darkness, floor), 1, MOST_GAIN))
     scale = float(np.clip(broadest_pen / pen, first_scale, 1))
-    darkness, floor = _darkness(shrunk(grey, scale), max(PAPER_WINDOW * pen * scale, 15), pen * scale / 5, ground, gain)
+    darkness, floor = darkness_of(
+        shrunk(grey, scale), max(PAPER_WINDOW * pen * scale, 15), pen * scale / 5, ground, gain
+    )
     mask = ink_mask(darkness, pen * scale, floor)
     return Marks(darkness, mask, pen_width(mask), floor, light_ink, scale=scale).trimmed()
 
@@ -132,7 +134,7 @@ def _is_light_on_dark(grey: Array, ground: Array | None) -> bool:
     return bool((standing_out * standing_out * standing_out).sum() > 0)
 
 
-def _darkness(
+def darkness_of(
     grey: Array, window: float, blur: float, ground: Array | None = None, gain: float = 1.0
 ) -> tuple[Array, float]:
     """The share of the paper's light that each pixel lacks, of 255, times `gain`; and the floor."""

@@ -14,9 +14,9 @@ from inkpad.scan.language import LanguageModel
 from inkpad.scan.lettering import BLANK, LABELS
 
 # Fitted on training writers that the network never saw.
-LANGUAGE_WEIGHT, CHARACTER_BONUS = 0.6, 1.8  # Of the language model's costs; and nats that offset them.
+LANGUAGE_WEIGHT, CHARACTER_BONUS = 0.62, 1.9  # Of the language model's costs; and nats that offset them.
 # The log odds that a word is right: a constant, and then the weight of each of `Choice.evidence`.
-SURENESS = (0.0, 1.0, 0.0, 0.0, 0.0, 0.0)
+SURENESS = (-2.71, 0.29, 0.01, -0.81, 2.13, 0.89)
 
 BEAM, LEAST_SHARE = 16, 2e-4  # The most readings kept at a step, and the share of the best one's odds that each needs.
 MOST_LABELS, LEAST_LABEL = 6, 1e-3  # Tried at a step, and the probability that each needs.
@@ -31,7 +31,7 @@ class Choice:
 
     text: str
     others: tuple[str, ...]  # The next likeliest readings.
-    evidence: tuple[float, ...]
+    evidence: tuple[float, ...]  # Log odds over its rivals; its fit, twice; whether it is listed; log length.
 
     @property
     def sureness(self) -> float:

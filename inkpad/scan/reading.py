@@ -12,11 +12,12 @@ from inkpad.scan.decoding import Choice
 from inkpad.scan.lettering import STRUCK
 from inkpad.scan.line_reader import Seen, see_lines
 from inkpad.scan.matching import FoundWord, match_words
-from inkpad.scan.page import ScannedPage
+from inkpad.scan.page import ScannedLine, ScannedPage
 from inkpad.scan.rereading import decode_page, letter_steps
 from inkpad.scan.strips import PRINT, SPACE
 from inkpad.scan.typeset import printed_lines
 
+PAPER_SAY, LEAST_PAPER_SCORE = 0.25, -9.0  # Its share in where letters lie; and a log probability.
 PRINTED = 0.5  # Of a word's inked frames.
 
 
@@ -44,7 +45,13 @@ def read_words(page: ScannedPage, models: Models, known: Iterable[str] = ()) -> 
 
 def letter_scores(page: ScannedPage, models: Models) -> list[Array]:
     """(frames, CLASSES) log probabilities for each of the page's lines, to match a transcript against."""
-    return [line.scores for line in _look(page, models)]
+    return [_with_paper(seen, line) for seen, line in zip(_look(page, models), page.lines, strict=True)]
+
+
+def _with_paper(seen: Seen, line: ScannedLine) -> Array:
+    """The two networks err in different places. The paper network, which saw no real page, cannot veto a letter."""
+    scores = (1 - PAPER_SAY) * seen.scores + PAPER_SAY * np.maximum(line.reading.scores, LEAST_PAPER_SCORE)
+    return scores - np.log(np.exp(scores).sum(1, keepdims=True))
 
 
 def _look(page: ScannedPage, models: Models) -> list[Seen]:

@@ -12,7 +12,7 @@ from inkpad.scan.line_reader import Seen
 
 # Fitted on training writers that the network never saw. Likeness is the cosine between two letters' features.
 SHARPNESS, LEAST_LIKENESS = 12.0, 0.7  # How fast a letter's say falls with its likeness; and where it is half gone.
-CORRECTION = 6.0  # Nats given to a label that the network missed altogether in all the letters like this one.
+CORRECTION = 8.0  # Nats given to a label that the network missed altogether in all the letters like this one.
 MOST_EXAMPLES = 1500  # Letters, so that the work grows only as the page does.
 
 

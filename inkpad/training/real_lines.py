@@ -12,9 +12,10 @@ import numpy as np
 from inkpad.ink.ink import Array
 from inkpad.runtime.models import Models
 from inkpad.scan import strips
-from inkpad.scan.cleaning import PAPER_WINDOW, _darkness, ink_level, ink_mask
+from inkpad.scan.cleaning import PAPER_WINDOW, darkness_of, ink_level, ink_mask
 from inkpad.scan.lettering import STRUCK, readable
 from inkpad.scan.levelling import Levelled, size_and_slant
+from inkpad.scan.pictures import open_pictures
 from inkpad.scan.ruling import remove_ruling
 from inkpad.scan.strips import FRAME, PITCH, SCRAWL, SPACE, STRETCHES
 from inkpad.scan.tracks import Track, read_track, refined, usual_x_height
@@ -29,7 +30,7 @@ LEAST_TRUST = 0.12  # The probability of the letters around a frame, below which
 
 
 def page_lines(folder: Path, page: dict[str, Any], models: Models) -> Iterator[Example]:
-    levelled = _cleaned(cv2.imread(str(folder / page["file"]), cv2.IMREAD_GRAYSCALE))
+    levelled = _cleaned(cv2.cvtColor(next(open_pictures(folder / page["file"])).rgb, cv2.COLOR_RGB2GRAY))
     texts = [readable(CROSSED_OUT.sub(STRUCK, line["text"]).replace("^", "")) for line in page["lines"]]
     baselines = [line["baseline"] for line, text in zip(page["lines"], texts, strict=True) if text]
     texts = list(filter(None, texts))
@@ -48,7 +49,7 @@ def page_lines(folder: Path, page: dict[str, Any], models: Models) -> Iterator[E
 
 def _cleaned(grey: Array) -> Levelled:
     """The page at its own size and angle, which the baselines make up for."""
-    darkness, floor = _darkness(grey, PAPER_WINDOW * USUAL_PEN, USUAL_PEN / 5)
+    darkness, floor = darkness_of(grey, PAPER_WINDOW * USUAL_PEN, USUAL_PEN / 5)
     darkness = remove_ruling(darkness, USUAL_PEN, SCAN_SLOPES)
     mask = ink_mask(darkness, USUAL_PEN, floor)
     middle = mask[len(mask) // 4 : len(mask) * 3 // 5]

@@ -46,17 +46,19 @@ def read(
     path: PathLike,
     *more: PathLike,
     known: Iterable[str] = (),
+    with_print: bool = False,
     each_page: Callable[[PageText], object] = lambda page: None,
 ) -> Transcript:
     """Read pictures, PDFs, and the folders that hold them. `known` words, such as the family's names, are favoured.
 
-    `each_page` is called as each is read. A bad file or page is passed over, unless there is nothing else to read.
+    The stationery's printed lines are left out, unless `with_print` or the page has no others. `each_page` is called as
+    each is read. A bad file or page is passed over, unless there is nothing else to read.
     """
     favoured = [known] if isinstance(known, str) else list(known)
     pages: list[PageText] = []
     failures: list[InkpadError] = []
     for file in files_under(map(Path, [path, *more]), is_picture, "picture"):
-        for outcome in _read_file(file, favoured):
+        for outcome in _read_file(file, favoured, with_print):
             if isinstance(outcome, PageText):
                 pages.append(outcome)
                 each_page(outcome)
@@ -67,7 +69,7 @@ def read(
     return Transcript(tuple(pages), tuple(map(str, failures)))
 
 
-def _read_file(path: Path, known: list[str]) -> Iterator[PageText | InkpadError]:
+def _read_file(path: Path, known: list[str], with_print: bool) -> Iterator[PageText | InkpadError]:
     from inkpad.scan.page import no_writing
     from inkpad.scan.parts import read_parts
     from inkpad.scan.pictures import open_pictures
@@ -84,6 +86,7 @@ def _read_file(path: Path, known: list[str]) -> Iterator[PageText | InkpadError]
                 yield error
                 continue
             words = tuple(tuple(Word(w.text, w.sureness, w.printed, w.others) for w in line) for line in lines if line)
-            yield PageText(picture.name, words) if words else no_writing(picture.name)
+            written = tuple(line for line in words if with_print or not all(word.printed for word in line))
+            yield PageText(picture.name, written or words) if words else no_writing(picture.name)
     except (FileError, InkError) as error:
         yield error

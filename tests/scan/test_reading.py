@@ -1,9 +1,10 @@
 import json
 from pathlib import Path
 
+import cv2
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw
 from rapidfuzz.distance import Levenshtein
 
 import inkpad
@@ -53,3 +54,20 @@ def test_nothing_to_read_gets_one_message(run, name, cause):
     result = run("read", name)
     assert (result.exit_code, result.stdout, len(result.stderr.splitlines())) == (1, "", 1)
     assert cause in result.stderr
+
+
+def test_the_stationerys_print_is_left_out_unless_it_is_asked_for():
+    page = Image.fromarray(np.pad(page_of(), ((90, 0), (0, 0), (0, 0)), "edge"))
+    ImageDraw.Draw(page).text((50, 40), "Recipes from the best kitchens in the street", "black", font_size=32)
+    page.save("card.png")
+    assert error(inkpad.read("card.png").text, NOTE) < 0.1
+    assert "kitchens" in inkpad.read("card.png", with_print=True).text
+
+
+def test_a_scribble_is_marked_as_doubtful_and_plain_words_are_not(run):
+    page = np.pad(page_of(), ((0, 0), (0, 200), (0, 0)), "edge")
+    name = page_of("Qzvkw", "demo-cursive")[40:-40, 40:-40]
+    page[40 : 40 + len(name), -230:][:, : name.shape[1]] = cv2.GaussianBlur(name, (0, 0), 1.5)
+    words = run("read", save(page), "--mark").stdout.split()
+    assert {"Thank", "you", "for", "the", "kind"} <= set(words)
+    assert "[?]" in "".join(words[6:-7])

@@ -1,15 +1,25 @@
+import itertools
+import json
+import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
+import reportlab
 
+from fake_paper import page_of, save
 from inkpad import Hand, Page
 from inkpad.glyphs.codec import POINTS
+from inkpad.runtime.sessions import Session
+from inkpad.scan.lettering import LABELS
+from inkpad.scan.strips import SPACE
+from inkpad.text.alphabet import CHARACTERS
 
 torch = pytest.importorskip("torch", reason="needs the train extra")
 
 from inkpad.glyphs.warping import warp_onto  # noqa: E402
 from inkpad.training.corpus import read_corpus  # noqa: E402
+from inkpad.training.line_pipeline import kept_lines  # noqa: E402
 from inkpad.training.loop import fit  # noqa: E402
 
 
@@ -63,3 +73,22 @@ def test_models_trained_on_a_folder_of_ink_enrol_and_write(run, monkeypatch, ink
     [line] = Hand.enroll("mine", mine).hand.write("go lo").sheets[0].lines
     assert 8 < np.ptp(line.ink.xy[:, 0]) < 30
     assert "cannot write 'z'" in run("write", "zoo", "-o", "a.pdf").stderr
+
+
+def test_a_line_reader_is_trained_from_pages_ink_and_fonts(run, ink_file):
+    for folder in ("ink", "pages", "fonts/print"):
+        Path(folder).mkdir(parents=True)
+    shutil.copy(ink_file(), "ink")
+    shutil.copy(Path(reportlab.__file__).parent / "fonts" / "Vera.ttf", "fonts/print")
+    rows, columns, _ = (page := page_of("a few words on one line")).shape
+    line = {"text": "a few words on one line", "baseline": [[48, rows - 50], [columns - 48, rows - 50]]}
+    Path("pages/lines.jsonl").write_text(json.dumps({"file": "a.png", "writer": "a", "lines": [line]}))
+    command = ("train", "ink", "--pages", "pages", "--fonts", "fonts", "-o", "new", "--minutes", 0.02)
+    assert "a.png" in run(*command).stderr
+    save(page, "pages/a.png")
+    assert run(*command).exit_code == 0
+    [example] = kept_lines(Path("new/work"))
+    placed = example.classes[(example.classes >= 0) & (example.classes < SPACE)] // 2
+    assert "words" in "".join(CHARACTERS[token] for token, _ in itertools.groupby(placed))
+    labels, *_ = Session(Path("new/lines.onnx").read_bytes())({"strip": np.zeros((1, 48, 200), np.float32)})
+    assert labels.shape == (1, 50, len(LABELS))
