@@ -85,7 +85,7 @@ def _search(chances: Array, language: LanguageModel) -> list[tuple[str, _Prefix]
     for blank, labels, own in steps:
         tried = [(LABELS[label], chance) for label, chance in zip(labels, own, strict=True) if chance > LEAST_LABEL]
         if tried or not rested:
-            beam, rested = _advance(beam, blank, tried, language), not tried
+            beam, rested = _advance(beam, blank * (blank > LEAST_LABEL or not tried), tried, language), not tried
     ended: dict[str, _Prefix] = {}
     for text, prefix in beam.items():
         weight = prefix.weight * math.exp(-LANGUAGE_WEIGHT * language.step(text, prefix.word, " ")[0])

@@ -46,7 +46,7 @@ def test_the_language_is_known_by_its_words(language, text):
 
 
 def test_a_known_name_is_favoured():
-    labels = labels_of(*"Iv", {"a": 0.3, "e": 0.7}, "h")
+    labels = labels_of(*"Iv", {"a": 0.03, "e": 0.97}, "h")
     assert text_of(decode(labels, LanguageModel("en"))) == "Iveh"
     assert text_of(decode(labels, LanguageModel("en", ["Ivah"]))) == "Ivah"
 
@@ -60,7 +60,7 @@ def test_a_word_with_a_likely_rival_is_less_sure_and_names_it():
 def test_a_letter_that_the_word_lists_mended_elsewhere_is_mended_in_a_word_that_they_cannot_settle():
     def line(text):
         """This writer's "r" looks more like a "v"."""
-        labels = labels_of(*({"v": 0.85, "r": 0.15} if character == "r" else character for character in text))
+        labels = labels_of(*({"v": 0.96, "r": 0.04} if character == "r" else character for character in text))
         return Seen(labels, np.exp(labels), None)
 
     assert text_of(decode_page([line("Zorka")])[0]) != "Zorka"

@@ -61,7 +61,7 @@ def test_the_stationerys_print_is_left_out_unless_it_is_asked_for():
     ImageDraw.Draw(page).text((50, 40), "Recipes from the best kitchens in the street", "black", font_size=32)
     page.save("card.png")
     assert error(inkpad.read("card.png").text, NOTE) < 0.1
-    assert "kitchens" in inkpad.read("card.png", with_print=True).text
+    assert inkpad.read("card.png", with_print=True).text.startswith("Recipes")
 
 
 def test_a_scribble_is_marked_as_doubtful_and_plain_words_are_not(run):
