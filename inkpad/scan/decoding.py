@@ -18,8 +18,8 @@ LANGUAGE_WEIGHT, CHARACTER_BONUS = 0.62, 1.9  # Of the language model's costs; a
 # The log odds that a word is right: a constant, and then the weight of each of `Choice.evidence`.
 SURENESS = (-2.71, 0.29, 0.01, -0.81, 2.13, 0.89)
 
-BEAM, LEAST_SHARE = 16, 2e-4  # The most readings kept at a step, and the share of the best one's odds that each needs.
-MOST_LABELS, LEAST_LABEL = 6, 1e-3  # Tried at a step, and the probability that each needs.
+BEAM, LEAST_SHARE = 20, 1e-4  # The most readings kept at a step, and the share of the best one's odds that each needs.
+MOST_LABELS, LEAST_LABEL = 8, 4e-4  # Tried at a step, and the probability that each needs.
 SURE_SPACE = 0.97  # The words on each side of a space this likely are searched apart.
 OTHERS, LEAST_OTHER = 3, 0.01
 SPACE_LABEL = LABELS.index(" ")

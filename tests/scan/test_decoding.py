@@ -63,5 +63,5 @@ def test_a_letter_that_the_word_lists_mended_elsewhere_is_mended_in_a_word_that_
         labels = labels_of(*({"v": 0.96, "r": 0.04} if character == "r" else character for character in text))
         return Seen(labels, np.exp(labels), None)
 
-    assert text_of(decode_page([line("Zorka")])[0]) != "Zorka"
-    assert text_of(decode_page([line("Zorka"), line("your brother wrote from there")])[0]) == "Zorka"
+    assert text_of(decode_page([line("Darin")])[0]) != "Darin"
+    assert text_of(decode_page([line("Darin"), line("your brother wrote from there")])[0]) == "Darin"
