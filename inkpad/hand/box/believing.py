@@ -14,12 +14,11 @@ from inkpad.align.extraction import DOUBT_CHANNEL, LETTER_CHANNEL, UNREAD
 from inkpad.ink.ink import Array, Sample
 from inkpad.scan.traced import TracedLine
 
-# The log odds that a letter is right: a constant, then the weight of each column of `evidence`.
-WEIGHTS = (1.7, 0.52, 0.29, -1.1, 0.2, 3.0, -2.1, -0.25)
+# The log odds that a letter is right: a constant, then the weight of each column of `evidence`. See fit_box.py.
+WEIGHTS = (2.42, 0.58, 0.15, -1.59, 4.04, -0.53, -0.27)
 SURE, SURE_OF_RARE = 0.95, 0.8  # A letter's probability; and that of one which the pages would otherwise lack.
 RARE = 2  # So many of each character are wanted.
 SURE_WORD = 0.8  # The sureness of the words that the others are compared with.
-LEAST_KNOWN_LENGTH = 4  # A shorter word is read again by chance.
 
 
 def believed(lines: Sequence[TracedLine]) -> list[Array]:
@@ -52,27 +51,19 @@ def marked(sample: Sample, sure: Array) -> Sample:
 
 
 def evidence(lines: Sequence[TracedLine]) -> Array:
-    """(letters, 7): its word's log odds; its own log probability; whether a rival reading changes it; whether the
-    word is surely read elsewhere; how far the writer's own letters bear it out, and gainsay it; and whether it is a
-    capital or a digit."""
+    """(letters, 6): its word's log odds; its own log probability; whether a rival reading changes it; how far the
+    writer's own letters bear it out, and gainsay it; and whether it is a capital or a digit."""
     words = [
         (text, guess) for line in lines for text, guess in zip(line.sample.text.split(), line.guesses, strict=True)
     ]
     word_of = np.repeat(np.arange(len(words)), [len(text) for text, _ in words])
     sureness = np.clip([guess.sureness for _, guess in words], 0.01, 0.995)
-    cores = ["".join(filter(str.isalnum, text)) for text, _ in words]
-    known = Counter(core for core, own in zip(cores, sureness, strict=True) if own > SURE_WORD)
-    elsewhere = [
-        len(core) >= LEAST_KNOWN_LENGTH and known[core] > (own > SURE_WORD)
-        for core, own in zip(cores, sureness, strict=True)
-    ]
     characters, looks = _characters(lines), np.concatenate([line.looks for line in lines]).astype(np.float32)
     return np.column_stack(
         [
             np.log(sureness / (1 - sureness))[word_of],
             np.concatenate([_confidence(line) for line in lines]),
             [changed for text, guess in words for changed in _changed(text, guess.others)],
-            np.array(elsewhere)[word_of],
             *_votes(characters, looks, word_of, sureness[word_of] > SURE_WORD),
             [character.isupper() or character.isdigit() for character in characters.tolist()],
         ]
