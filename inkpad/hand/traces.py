@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from inkpad.errors import FileError
+from inkpad.hand.box import shelf
 from inkpad.hand.record import MOST_BYTES, Record, unpack
 from inkpad.ink.ink import Sample
 from inkpad.storage import files
@@ -31,8 +32,10 @@ def forgetting(home: Path, hand_files: Callable[[], list[Path]], demos: list[str
     def keys() -> set[str | None]:
         return set(map(_key_of, hand_files())) if (home / BANKS).exists() else set()
 
-    before = keys()
+    before, hands = keys(), set(hand_files())
     yield
+    if hands - set(hand_files()):
+        files.erase(home / shelf.FOLDER)  # What a stopped enrolment had read may be theirs, and can be read again.
     after, names = keys(), [*demos, *(path.stem for path in hand_files())]
 
     def is_owned(key: str) -> bool:

@@ -75,6 +75,14 @@ def test_erasing_a_hand_keeps_the_banks_of_binned_and_damaged_ones(mine, samples
     assert [Bank(hand).choices.family for hand in (mine, other)] == [("mine",), ("other",)]
 
 
+def test_erasing_a_hand_clears_what_a_refused_enrolment_left(mine, ink_file, home, run):
+    assert "2 writers" in run("enroll", "new", ink_file(), ink_file(hand="demo-cursive")).stderr
+    run("bin", "empty", "--yes")
+    assert everything(home / "reading")
+    Hand.delete("mine", for_good=True)
+    assert not everything(home)
+
+
 def test_asking_for_a_deleted_hand_says_where_it_is(mine, run):
     Hand.delete("mine")
     for command in ("write hi -o a.pdf --hand Mine", "hands delete mine --for-good --yes"):

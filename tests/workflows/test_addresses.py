@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from pypdf import PdfReader
 
-from inkpad import AddressBook, Bin, EncodingError, FileError, TextError
+from inkpad import AddressBook, Bin, EncodingError, FileError, Hand, TextError
 from inkpad.storage.staging import Stage
 from inkpad.text.prediction import Predictor
 from inkpad.workflows.own_words import own_names
@@ -143,6 +143,11 @@ def test_with_no_room_for_the_envelope_the_card_is_not_replaced(book, run, monke
     monkeypatch.setattr(Stage, "add", add)
     assert "No space" in run("card", "Goodbye", "--to", "siobhan", "-o", "card.pdf", "--force").stderr
     assert words_of("card.pdf") == ["Hello"]
+
+
+def test_a_cards_own_greeting_counts_among_the_made_up_letters(samples, run):
+    Hand.enroll("few", *samples("thank you for the happy day"))
+    assert "none of its own: T" in run("card", "you", "-t", "thank-you", "-o", "card.pdf").stdout
 
 
 def test_its_names_are_predicted(book):

@@ -56,4 +56,5 @@ def card(
         click.echo(f"Wrote {where}: {count(len(document.sheets), 'page')} in {hand.name}, seed {document.seed}.")
     if template.design.fold == "quarter" and not settings.get("faces"):
         click.echo("The inside is upside down until it is folded: the top half back, then the left half back.")
-    tell_missing(hand, " ".join([*texts.values(), *address.values()]))
+    written = {box.name.casefold(): box.text for box in template.boxes} | {n.casefold(): t for n, t in texts.items()}
+    tell_missing(hand, " ".join([*written.values(), *address.values()]))
