@@ -98,3 +98,10 @@ def test_likeness_on_writers_that_the_models_never_saw(shared):
     command = [sys.executable, shared / "judge/judge.py", "--no-read", "--command", f"{sys.executable} -m inkpad"]
     scores = json.loads(subprocess.run(command, check=True, capture_output=True, env=os.environ).stdout)["written"]
     assert scores["writer_id"] >= 0.88 and scores["style_distance"] <= 0.615
+
+
+def test_backslash_n_starts_a_line_only_on_the_command_line(run):
+    run("write", r"Dear Sam,\nThanks", "-o", "typed.pdf")
+    run("write", "-o", "piped.pdf", input=r"C:\new")
+    typed, piped = (PdfReader(name).pages[0].extract_text().split() for name in ("typed.pdf", "piped.pdf"))
+    assert (typed, piped) == (["Dear", "Sam,", "Thanks"], [r"C:\new"])

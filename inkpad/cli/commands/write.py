@@ -72,7 +72,7 @@ def write(
 def _text(text: str | None, source: Path | None) -> str:
     if text is not None and source is not None:
         raise TextError("give the text or --input, not both")
-    return read_text(source or Path("-")) if text is None else text
+    return read_text(source or Path("-")) if text is None else options.with_new_lines(text)
 
 
 def _margins(margin: str | None) -> float | tuple[float, float, float, float] | None:
