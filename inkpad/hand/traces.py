@@ -6,13 +6,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from inkpad.errors import FileError
-from inkpad.hand.box import shelf
 from inkpad.hand.record import MOST_BYTES, Record, unpack
 from inkpad.ink.ink import Sample
 from inkpad.storage import files
 from inkpad.storage.settings import scrub
 
-BANKS, PREFERENCES = "banks.json", "preferences.json"
+BANKS, PREFERENCES, READING = "banks.json", "preferences.json", "reading"
 
 
 def fingerprint(samples: Iterable[Sample]) -> str:
@@ -35,7 +34,7 @@ def forgetting(home: Path, hand_files: Callable[[], list[Path]], demos: list[str
     before, hands = keys(), set(hand_files())
     yield
     if hands - set(hand_files()):
-        files.erase(home / shelf.FOLDER)  # What a stopped enrolment had read may be theirs, and can be read again.
+        files.erase(home / READING)  # What a stopped enrolment had read may be theirs, and can be read again.
     after, names = keys(), [*demos, *(path.stem for path in hand_files())]
 
     def is_owned(key: str) -> bool:
