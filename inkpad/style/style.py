@@ -24,6 +24,7 @@ HEADING_POINTS = 3  # At each end of a glyph, over which its direction is taken.
 BROKEN_JOIN = 2.2  # For each tail that meets nothing.
 # A stock capital that loses its join is malformed. So is a bowl that its entry crosses, and a tall loose tail.
 LOOSE_CAPITAL, LOOSE_BOWL, LOOSE_HEIGHT_COST, LOOSE_HEIGHT = 5.0, 1.5, 6.0, 0.55
+STROKES = alphabet.token_mask("I1")
 BOWLS, LEAVES_HIGH = alphabet.token_mask("acdgoq"), alphabet.token_mask("bfortvw")
 FLOURISH_COST, PLAIN_END = 4.0, 0.45  # For each x-height of a word's first or last stroke beyond the second.
 OVERSIZE_COST, SHORT_TOP = 10.0, 1.2  # Likewise for a first letter's height: within a word it would be a capital.
@@ -185,7 +186,7 @@ class Style:
         own = self.templates
         width, height = np.ptp(own.points, axis=1).T
         serifed = (width > BARE_WIDTH * height) & (own.pieces >= 3) & ~own.joined_out
-        return ~np.where(alphabet.CAPITALS[own.token], serifed, ~own.own & (own.pieces == 2))
+        return STROKES[own.token] & ~np.where(alphabet.CAPITALS[own.token], serifed, ~own.own & (own.pieces == 2))
 
     @cached_property
     def reach(self) -> tuple[float, float]:

@@ -49,6 +49,7 @@ def space(style: Style, text: Spelled, chosen: Array, noise: Array, uneven: floa
     gaps = np.maximum(gaps, CLEAR_GAP * np.maximum(np.roll(text.ambiguous, 1), after_capital))
     after_letter = LETTERS[text.tokens[:, 0]]
     exact = in_run | after_letter & (STOPS[token] | CAPITALS[token] & habits.in_capitals)
+    exact &= ~text.ambiguous
     tight = [index for index, part in text.parts.items() if part.tight]
     gaps[tight], exact[tight] = 0, True
     return Spacing(gaps, exact, habits.join_room + NEAT_ROOM * loosening, spread, loosening)

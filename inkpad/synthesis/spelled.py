@@ -11,8 +11,8 @@ from inkpad.ink import geometry
 from inkpad.ink.ink import Array
 from inkpad.text import alphabet, spelling
 
-# Where a bare stroke would be misread: the I of a name, though not of a word that anyone can guess; I or 1 in a code.
-AMBIGUOUS = re.compile(r"\bI(?![tnfs]\b)(?=[a-z])|(?<=[0-9])I|I(?=[A-Z]{0,2}[0-9])|(?<=[A-Z])1|1(?=[0-9]?[A-Z])")
+# What no reader can guess: the I that begins a name, and all of a code of capitals and digits.
+AMBIGUOUS = re.compile(r"\bI(?![tnfs]\b)(?=[a-z])|\b(?=[A-Z]{0,9}[0-9])(?=[0-9]{0,9}[A-Z])[A-Z0-9]+")
 
 
 class Spelled(NamedTuple):
@@ -25,7 +25,7 @@ class Spelled(NamedTuple):
     first: Array  # It starts its word.
     printed: Array  # It must be a block capital, even if the writer's own is looped.
     block: Array  # It is a capital among capitals or digits, in a hand that also has small letters.
-    ambiguous: Array  # It must be more than a bare stroke.
+    ambiguous: Array  # It must stand clear, and be more than a bare stroke.
     initial: Array  # It was typed as a capital among small letters, in a hand that has only capitals.
     keys: Array
 
@@ -37,7 +37,8 @@ def spell(words: Sequence[str], keys: Array, taught: str, in_capitals: bool = Fa
     typed, bases = alphabet.tokens(bases), bases.translate(alphabet.AS_CAPITALS) if in_capitals else bases
     token, ambiguous = alphabet.tokens(bases), np.zeros(len(bases), bool)
     for found in AMBIGUOUS.finditer(spaced := " ".join(spelled)):
-        ambiguous[found.start() - spaced.count(" ", 0, found.start())] = True
+        start = found.start() - spaced.count(" ", 0, found.start())
+        ambiguous[start : start + len(found[0])] = True
     before, after = alphabet.neighbours(token, place == 0)
     tokens, printed = np.column_stack([before, token, after]), np.zeros(len(token), bool)
     for index, part in parts.items():

@@ -100,7 +100,7 @@ def test_someone_who_copies_in_capitals_is_written_in_capitals(samples):
 
 @pytest.mark.parametrize("hand", ["demo-cursive", "demo-italic"])
 def test_an_address_has_no_bare_stroke_for_an_i_or_a_one(hand):
-    chosen = choose(Hand.load(hand).style, "Ian Ives, Ilford IG1 1LL")[0]
+    chosen = choose(Hand.load(hand).style, "Ian Ives, Ilford IG21 1LL")[0]
     width, height = np.ptp(chosen.points[np.isin(chosen.token, tokens("I1"))], axis=1).T
     assert len(width) == 6 and (width > 0.25 * height).all()
 
