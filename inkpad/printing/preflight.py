@@ -139,8 +139,19 @@ def _correct_pictures(resources: list[Any], correction: Correction, done: set[in
         thing = reference.get_object()
         if "/Resources" in thing:
             _correct_pictures([thing["/Resources"]], correction, done)
-        elif (thing.get("/ColorSpace"), thing.get("/Filter")) == (
-            "/DeviceRGB",
-            ["/FlateDecode"],
-        ) and "/DecodeParms" not in thing:
-            thing.set_data(correction.of_pixels(thing.get_data()))
+        elif _is_plain_picture(thing):
+            thing.set_data(correction.of_pixels(_pixels(thing)))
+
+
+def _is_plain_picture(thing: Any) -> bool:
+    own = [{"/Predictor": 12, "/Colors": 3, "/Columns": thing.get("/Width")}]
+    packed = thing.get("/Filter") == ["/FlateDecode"] and thing.get("/DecodeParms", own) == own
+    return bool(packed and thing.get("/ColorSpace") == "/DeviceRGB")
+
+
+def _pixels(picture: Any) -> bytes:
+    """inkpad stores each row as its change from the one above, which pypdf would undo a byte at a time."""
+    if not picture.pop("/DecodeParms", None):
+        return picture.get_data()
+    changes = np.frombuffer(picture.get_data(), np.uint8).reshape(picture["/Height"], -1)[:, 1:]
+    return changes.cumsum(0, np.uint8).tobytes()

@@ -53,7 +53,7 @@ def test_a_wrong_setting_is_refused(wrong):
 @pytest.fixture
 def two_inks():
     """Blue on the left of each line, and red on the right."""
-    document = Hand.load("demo-print").write("mum mum\nmum mum", Page("60x30", colour="blue"), seed=1)
+    document = Hand.load("demo-print").write("mum mum\nmum mum", Page("60x40", colour="blue"), seed=1)
     [sheet], lines = document.sheets, []
     for line in sheet.lines:
         right = line.ink.xy[line.ink.ends - 1, 0][line.ink.stroke_of_point] > line.words[1].left_mm - 1

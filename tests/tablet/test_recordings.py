@@ -52,9 +52,13 @@ def test_a_recording_gives_its_known_values(real, name):
     assert (take.surface.width_mm, take.surface.height_mm) == pytest.approx(size, abs=0.06)
     assert take.surface.direct == name.startswith(("cintiq", "dell", "thinkpad"))
     pen = Calibration(recording.description, profile_for(recording.description, "evdev", load_profiles()))
-    for native, stroke in zip(strokes_in(readings), take.ink.strokes, strict=True):
+    natives = {}
+    for native in strokes_in(readings):
         ends = [pen.sample(reading, left_handed=False) for reading in (native[0], native[-1])]
-        assert stroke[[0, -1]].tolist() == [[end.x_mm, end.y_mm] for end in ends]
+        natives[str([[end.x_mm, end.y_mm] for end in ends])] = native
+    assert erasers or len(take.ink.strokes) == pens  # An eraser takes whole strokes away.
+    for stroke in take.ink.strokes:
+        native = natives[str(stroke[[0, -1]].tolist())]
         assert len(stroke) == pytest.approx((native[-1].time_ms - native[0].time_ms) / 10 + 1.5, abs=1)
     assert all(np.abs(take.ink.channels.get(tilt, 0)).max(initial=0) <= 65 for tilt in ("OTX", "OTY"))
 
