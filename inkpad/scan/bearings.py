@@ -11,8 +11,9 @@ from inkpad.scan.lines import Piece, legible, read_pieces, sureness, without_clu
 from inkpad.scan.ridges import find_ridges
 from inkpad.scan.tracks import Track
 
-PLAIN, HOPELESS = 0.62, 0.25  # Sureness at which no other way is tried; and below which no other size is.
-CLEARLY_BETTER = 0.05  # Sureness by which another way up or size must win.
+# Of an attempt's `fluency`.
+PLAIN, CLEARLY_BETTER = 0.72, 0.04  # At which no other way up is tried; and by which another way must win.
+WRONG_SIZE = (0.2, 0.5)  # Between these, other sizes are tried.
 TRIAL_LINES, TRIAL_REACH = 7, 13  # A trial reads so many lines, for so many x-heights on each side of their middles.
 OTHER_SIZES = (0.5, 2.0)
 SIZE_TOLERANCE = 1.3  # A first guess at the x-height that was further out than this is made again.
@@ -34,6 +35,11 @@ class Attempt:
         return sureness(self.pieces)
 
     @property
+    def fluency(self) -> float:
+        """The sureness of all its pieces together. Upside down, one line may well read by chance."""
+        return sum(piece.sure for piece in self.pieces) / (sum(piece.letters for piece in self.pieces) + 2)
+
+    @property
     def tracks(self) -> list[Track]:
         return [piece.track for piece in self.pieces]
 
@@ -46,7 +52,7 @@ def attempt(marks: Marks, models: Models, degrees: float, resize: float = 1.0) -
 def best_attempt(marks: Marks, models: Models, least_sureness: float = 0.0) -> Attempt:
     """The same, the way up and at the size that reads best. If no trial reaches `least_sureness`, it has no pieces."""
     best = _trial(marks, models, find_skew(marks.mask, 0))
-    if best.pieces and best.sureness < PLAIN:
+    if best.pieces and best.fluency < PLAIN:
         best = _better(best, _other_way(best, marks, models))
     misjudged = best.x_height / best.levelled.x_height
     if abs(np.log(misjudged)) > np.log(SIZE_TOLERANCE):
@@ -60,7 +66,7 @@ def best_attempt(marks: Marks, models: Models, least_sureness: float = 0.0) -> A
 
 
 def _better(usual: Attempt, other: Attempt | None) -> Attempt:
-    return other if other and other.sureness > usual.sureness + CLEARLY_BETTER else usual
+    return other if other and other.fluency > usual.fluency + CLEARLY_BETTER else usual
 
 
 def _trial(marks: Marks, models: Models, degrees: float, resize: float = 1.0) -> Attempt:
@@ -83,9 +89,9 @@ def _other_way(first: Attempt, marks: Marks, models: Models) -> Attempt | None:
     part = marks.around(middle, np.full(2, TRIAL_REACH * track.x_height * marks.scale / first.levelled.scale))
     sideways = find_skew(part.mask, 90)
     best = upright = first if part.mask.size > marks.mask.size / 2 else _trial(part, models, first.degrees)
-    for degrees in (sideways, sideways + 180, first.degrees + 180):
-        best = best if best.sureness > PLAIN else _better(best, _trial(part, models, degrees))
+    for degrees in (first.degrees + 180, sideways, sideways + 180):
+        best = best if best.fluency > PLAIN else _better(best, _trial(part, models, degrees))
     for resize in OTHER_SIZES:
-        if HOPELESS < best.sureness < PLAIN:
+        if WRONG_SIZE[0] < best.fluency < WRONG_SIZE[1]:
             best = _better(best, _trial(part, models, best.degrees, resize))
     return None if best is upright else _trial(marks, models, best.degrees, best.resize)

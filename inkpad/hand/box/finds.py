@@ -17,8 +17,7 @@ from inkpad.runtime.models import Models
 from inkpad.scan.traced import TracedLine
 from inkpad.storage.files import files_under
 from inkpad.storage.pictures import is_picture
-from inkpad.userfiles.documents import read_text
-from inkpad.userfiles.kinds import TEXT_SUFFIXES
+from inkpad.userfiles.documents import text_beside
 
 if TYPE_CHECKING:
     from inkpad.scan.pictures import Picture
@@ -91,7 +90,7 @@ class Finder:
         """Gives the number of pages done after each."""
         from inkpad.scan.pictures import open_pictures
 
-        beside, words = (None, None) if self.text else _text_beside(path)
+        beside, words = (None, None) if self.text else text_beside(path)
         for done, picture in enumerate(open_pictures(path), 1):
             try:
                 self._read_page(picture, beside, words)
@@ -134,14 +133,6 @@ class Finder:
     def _pass_over(self, error: InkpadError) -> None:
         self._failures.append(type(error)(str(error)))  # Its traceback would keep the picture in memory.
         self.notes.append(f"{PASSED_OVER}{error}.")
-
-
-def _text_beside(path: Path) -> tuple[Path | None, str | None]:
-    """A text file of the same name, and what it says."""
-    for beside in filter(Path.is_file, map(path.with_suffix, TEXT_SUFFIXES)):
-        with contextlib.suppress(InkpadError):
-            return beside, read_text(beside)
-    return None, None
 
 
 def pen_lines(samples: Sequence[Sample]) -> list[TracedLine]:

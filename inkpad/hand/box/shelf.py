@@ -13,13 +13,14 @@ import numpy as np
 
 from inkpad.errors import FileError
 from inkpad.hand.record import SampleEntry, pack_samples, unpack_samples
+from inkpad.hand.traces import READING
 from inkpad.scan.traced import Guess, TracedLine
 from inkpad.storage import files
 from inkpad.storage.archives import Format
 
 NAME, VERSION = "inkpad-reading", 1
 FORMAT = Format("reading", {NAME: VERSION}, "reading.json")
-FOLDER, LOOKS = "reading", "looks.npz"
+LOOKS = "looks.npz"
 KEPT_FOR_S = 7 * 24 * 3600  # A box that nobody came back to holds private words.
 
 
@@ -45,7 +46,7 @@ class Shelf:
     """One owner-only folder for each set of paths. It is made when something is first put on it."""
 
     def __init__(self, home: Path, paths: Iterable[Path]) -> None:
-        self.folder = home / FOLDER / key_of(*sorted(str(path.resolve()) for path in paths))
+        self.folder = home / READING / key_of(*sorted(str(path.resolve()) for path in paths))
         for other in self.folder.parent.glob("[!.]*"):
             with contextlib.suppress(OSError, FileError):
                 if time.time() - other.stat().st_mtime > KEPT_FOR_S:
