@@ -65,6 +65,13 @@ def best_attempt(marks: Marks, models: Models, least_sureness: float = 0.0) -> A
     return best
 
 
+def crosswise_attempt(marks: Marks, models: Models, degrees: float, least_sureness: float) -> Attempt:
+    """The same, at about a quarter turn either way from `degrees`."""
+    sideways = find_skew(marks.mask, degrees + 90)
+    best = max((_trial(marks, models, sideways + turn) for turn in (0, 180)), key=lambda trial: trial.fluency)
+    return _completed(best, models) if best.sureness >= least_sureness else replace(best, pieces=[])
+
+
 def _better(usual: Attempt, other: Attempt | None) -> Attempt:
     return other if other and other.fluency > usual.fluency + CLEARLY_BETTER else usual
 

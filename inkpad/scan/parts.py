@@ -10,7 +10,7 @@ import numpy as np
 from inkpad.errors import InkError
 from inkpad.ink.ink import Array
 from inkpad.runtime.models import Models
-from inkpad.scan.bearings import Attempt, best_attempt
+from inkpad.scan.bearings import Attempt, best_attempt, crosswise_attempt
 from inkpad.scan.cleaning import Marks, blots
 from inkpad.scan.ground import shrunk
 from inkpad.scan.lines import Piece, near_lines
@@ -25,6 +25,7 @@ CLAIM = (2.0, 3.0)  # Across and down from a further part's lines, where the mai
 CLUSTER_GAP = 3.0  # Marks that are nearer to each other are read together.
 LEAST_STROKE, LEAST_MARKS = 50.0, 5  # The length of line, and the separate marks, in something worth reading.
 MOST_CLUSTERS = 5
+LARGE_CLUSTER = 0.25  # Of the picture's ink. So much is not given up before it has been tried crosswise.
 # A further part must read this well: as a share of the main one's sureness, within these bounds; and in letters.
 OF_THE_MAIN, SURENESS_BOUNDS, LEAST_SURE_LETTERS = 0.8, (0.42, 0.55), 5.0
 ALIKE_MARGIN = 4.0  # Times as many sure letters as it displaces, if it is only more of the same page.
@@ -38,11 +39,12 @@ def read_parts(picture: Picture, models: Models) -> list[ScannedPage]:
     for cluster in _unexplained(main, marks) if main.pieces else ():
         least = float(np.clip(OF_THE_MAIN * main.sureness, *SURENESS_BOUNDS))
         other = best_attempt(cluster, models, least)
-        if other.sureness < least or (gained := _sure(other.pieces)) < LEAST_SURE_LETTERS:
-            continue
-        claimed = near_lines(other.tracks, marks.mask.shape, other.levelled.to(marks), CLAIM)
-        rivals = [piece for piece in main.pieces if _within(piece, claimed, main.levelled.to(marks))]
-        if gained > _sure(rivals) * (ALIKE_MARGIN if _alike(main, other) else 1):
+        rivals = _displaced(main, other, marks, least)
+        if rivals is None and cluster.mask.sum() > LARGE_CLUSTER * marks.mask.sum():
+            # Print in it may have read best the main way, and hidden a message that runs across.
+            other = crosswise_attempt(cluster, models, main.degrees, least)
+            rivals = _displaced(main, other, marks, least)
+        if rivals is not None:
             main = replace(main, pieces=[piece for piece in main.pieces if piece not in rivals])
             others.append(other)
     pages = []
@@ -54,6 +56,15 @@ def read_parts(picture: Picture, models: Models) -> list[ScannedPage]:
     if pages[1:]:
         return [replace(page, whole=False) for page in pages]
     return pages or [page_of(check_legible(main, picture), picture, marks.light_ink, models)]
+
+
+def _displaced(main: Attempt, other: Attempt, marks: Marks, least_sureness: float) -> list[Piece] | None:
+    """The main part's pieces that give way to a further one; or None if that is not worth having."""
+    if other.sureness < least_sureness or (gained := _sure(other.pieces)) < LEAST_SURE_LETTERS:
+        return None
+    claimed = near_lines(other.tracks, marks.mask.shape, other.levelled.to(marks), CLAIM)
+    rivals = [piece for piece in main.pieces if _within(piece, claimed, main.levelled.to(marks))]
+    return rivals if gained > _sure(rivals) * (ALIKE_MARGIN if _alike(main, other) else 1) else None
 
 
 def _sure(pieces: Sequence[Piece]) -> float:
