@@ -7,7 +7,7 @@ import numpy as np
 
 from inkpad.ink import geometry
 from inkpad.ink.ink import Array
-from inkpad.scan.strips import CLASSES, SPACE
+from inkpad.scan.strips import CLASSES, PRINT, SPACE
 from inkpad.text import alphabet, spelling
 from inkpad.text.alphabet import OTHER
 
@@ -89,6 +89,8 @@ def _visits(lines: Sequence[Array], words: Sequence[str], vouched: bool) -> Iter
     # Each word is its letters' halves and then a gap.
     columns = np.concatenate([[GAP], *(np.append(2 * own[:, None] + np.arange(2), GAP) for own in tokens)])
     gaps, emission = np.flatnonzero(columns == GAP), _emissions(scores)
+    if vouched:  # What looks like print has no letters to go by, and its words must be placed all the same.
+        emission[:, :GAP] = np.maximum(emission[:, :GAP], scores[:, PRINT, None] - UNKNOWN)
     emission[geometry.runs(line_of)[0], :GAP] = -np.inf
     path = _best_path(emission, columns, gaps, VOUCHED if vouched else 1)
     word_of = np.where(columns[path] == GAP, -1, np.searchsorted(gaps, path) - 1)
