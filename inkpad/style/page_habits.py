@@ -25,7 +25,7 @@ PITCHES, WIDEST_PITCH_MM = (1.6, 12.0), 20.0  # Lines further apart were not wri
 INDENT = 4.5  # A greater step in the margin was meant.
 NEAR_EDGE = 14.0  # A line that ends further from the longest did not end for want of room.
 # The share of each measured spread that is the line's own. The rest is the letters' shapes, which are written too.
-OWN_SHARE = {"size": 0.55, "slope": 0.75, "bow": 0.75, "pitch": 0.8, "margin": 0.85, "gap": 0.8}
+OWN_SHARE = {"size": 0.55, "slope": 0.55, "bow": 0.75, "pitch": 0.55, "margin": 0.85, "gap": 0.8}
 EVENEST = 0.6  # Of a usual spread. Ink that is more even than this had rules to follow, or a machine.
 # A page's first lines are smaller and closer than the rest. So many lines, and how much the size and pitch then grow.
 FIRST_LINES, SIZE_SETTLING, PITCH_SETTLING = 5, 1.015, 1.035
