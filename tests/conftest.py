@@ -1,7 +1,5 @@
 import logging
-import os
 import shutil
-from pathlib import Path
 
 import pygame
 import pytest
@@ -14,11 +12,11 @@ from inkpad.app.start import open_app
 from inkpad.cli.main import main
 from inkpad.runtime.backends import Backends
 from real_cups import spooler  # noqa: F401
+from stored import OUTSIDE
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("quick")
 
-SHARED = Path(os.environ.get("INKPAD_TEST_DATA") or Path(__file__).parents[2] / "shared")
 LINES = "the quick brown fox jumps\nover a very lazy dog today"
 
 
@@ -36,9 +34,9 @@ def home(tmp_path, monkeypatch):
 
 @pytest.fixture
 def shared():
-    if not (SHARED / "data").is_dir():
+    if not (OUTSIDE / "data").is_dir():
         pytest.skip("needs third-party ink in INKPAD_TEST_DATA, which cannot be distributed with inkpad")
-    return SHARED
+    return OUTSIDE
 
 
 @pytest.fixture

@@ -17,12 +17,12 @@ from inkpad.workflows.kiosk.config import load_config
 from inkpad.workflows.kiosk.kiosk import Kiosk
 from inkpad.workflows.kiosk.study import Study
 from inkpad.workflows.merge.jobs import load_job
-from stored import flipped
+from stored import OUTSIDE, flipped
 
 
-@pytest.fixture(autouse=True, params=["tests/data", "../shared/released"])
+@pytest.fixture(autouse=True, params=[Path(__file__).parent / "data", OUTSIDE / "released"], ids=["own", "outside"])
 def specimens(request, tmp_path, home):
-    if not (source := Path(__file__).parents[1] / request.param / "0.2.0").is_dir():
+    if not (source := request.param / "0.2.0").is_dir():
         pytest.skip("needs further files that inkpad 0.2.0 stored")
     shutil.copytree(source, tmp_path, copy_function=shutil.copyfile, dirs_exist_ok=True)
     for folder, _, _ in os.walk(tmp_path):

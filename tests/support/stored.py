@@ -1,6 +1,7 @@
 """One file of every kind that inkpad stores, and all that it opens as."""
 
 import logging
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,6 +26,9 @@ from inkpad.workflows.merge import jobs
 LINES = "the quick brown fox jumps\nover a very lazy dog today"
 LETTER = "Dear Sam,\nThank you for the flowers. They are by the window, and still look well."
 CODE = "AAAA-CCCC-DDDD"
+
+# Data that may not be passed on with inkpad.
+OUTSIDE = Path(os.environ.get("INKPAD_TEST_DATA") or Path(__file__).parents[3] / "shared")
 
 
 @dataclass(frozen=True)
