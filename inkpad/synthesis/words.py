@@ -29,6 +29,8 @@ WORD_SPREAD = 1.5  # Words move this much further apart than their letters do.
 INKING_LEVELS = 64  # To a unit. Round values pack small.
 MOST_NAMED = 8  # Characters in one error.
 SEPARATOR_CODES = "\x1c\x1d\x1e\x1f"  # White space to Python, but to nobody who types.
+# Of the writer's spread in size and height, what jumps from word to word. The rest drifts, and is the page's to draw.
+WORD_SIZE_SHARE, WORD_RISE_SHARE = 0.4, 0.25
 
 
 def check_writable(text: str, style: Style) -> None:
@@ -126,13 +128,15 @@ def _finish(
     index, lifts = joining.string_together(glyphs, inking[..., :2])
     word = word_of_glyph[index // codec.POINTS]
     starts, stops = geometry.runs(word)
-    size, slant = np.exp(habits.size_spread * wobble[:, 0]), habits.slant + habits.slant_spread * wobble[:, 1]
+    size = np.exp(WORD_SIZE_SHARE * habits.size_spread * wobble[:, 0])
+    slant = habits.slant + habits.slant_spread * wobble[:, 1]
+    rise = WORD_RISE_SHARE * habits.drift * wobble[:, 2]
     x, y = glyphs.points.reshape(-1, 2)[index].T * size[word]
     outside = overhang(y)
     outside -= np.minimum.reduceat(outside, starts)[word]
     x = x - np.minimum.reduceat(x + outside, starts)[word]
     widths = np.maximum.reduceat(x - outside, starts) + bearings[1]
-    xy = np.column_stack([x + slant[word] * (y - 0.5), 0.5 * habits.drift * wobble[word, 2] - y]).astype(np.float32)
+    xy = np.column_stack([x + slant[word] * (y - 0.5), rise[word] - y]).astype(np.float32)
     columns = np.rint(inking.reshape(-1, inking.shape[2])[index].T * INKING_LEVELS) / INKING_LEVELS
     channels = dict(zip((WIDTH, TONE, LETTER_CHANNEL), columns, strict=False)) if inking.any() else {}
     ink, (low, high) = Ink(xy, np.flatnonzero(lifts) + 1, channels), geometry.boxes(xy[:, 0], starts)
