@@ -19,7 +19,7 @@ from inkpad.style.learning import learn_style, read_sample, taught_style
 from inkpad.style.page_habits import learn_page
 from inkpad.style.style import Style
 
-STYLE_VERSION = 14  # Raise it when a change to the code makes stored styles stale.
+STYLE_VERSION = 16  # Raise it when a change to the code makes stored styles stale.
 MOST_LETTERS = 50_000  # In one hand: some thirty pages.
 LEAST_STROKE_POINTS = 5  # Shorter strokes are alike by chance.
 
