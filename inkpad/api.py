@@ -17,12 +17,12 @@ from inkpad.errors import (
     TextError,
 )
 from inkpad.hand.blending import Blend
-from inkpad.hand.box.sorting import sort_writing
 from inkpad.hand.hand import Enrolment, Hand
 from inkpad.hand.identifying import identify
 from inkpad.hand.missing import Missing, missing_letters
 from inkpad.hand.record import Session
 from inkpad.hand.sharing import SharedHand
+from inkpad.hand.shoebox.sorting import sort_writing
 from inkpad.hand.store import Store
 from inkpad.hand.teaching import borrow, teach
 from inkpad.ink.ink import Ink, Sample

@@ -1,4 +1,4 @@
-"""Fits the weights in `hand/box/believing.py` and the paper weights in `hand/box/grouping.py`.
+"""Fits the weights in `hand/shoebox/believing.py` and the paper weights in `hand/shoebox/grouping.py`.
 
 python scripts/fit_box.py FOLDER_OF_PAGES
 
@@ -14,8 +14,8 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from inkpad.errors import InkError
-from inkpad.hand.box.believing import evidence
-from inkpad.hand.box.grouping import Portrayal
+from inkpad.hand.shoebox.believing import evidence
+from inkpad.hand.shoebox.grouping import Portrayal
 from inkpad.ink.ink import Array
 from inkpad.runtime.models import current_models
 from inkpad.scan.pictures import open_pictures

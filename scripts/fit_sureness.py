@@ -13,10 +13,10 @@ from rapidfuzz.distance import LCSseq, Levenshtein
 
 from inkpad.ink.ink import Array
 from inkpad.runtime.models import current_models
-from inkpad.scan.decoding import Choice, core
-from inkpad.scan.line_reader import Seen
-from inkpad.scan.rereading import decode_page
-from inkpad.scan.strips import COLUMN_STEP, INK, ROWS
+from inkpad.scan.lines.line_reader import Seen
+from inkpad.scan.lines.strips import COLUMN_STEP, INK, ROWS
+from inkpad.scan.reading.decoding import Choice, core
+from inkpad.scan.reading.rereading import decode_page
 from inkpad.training.line_pipeline import held_out, kept_lines
 from inkpad.training.lines import ZOOM, Example
 

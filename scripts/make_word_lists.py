@@ -8,8 +8,8 @@ from collections import Counter, defaultdict
 
 import wordfreq
 
-from inkpad.scan.language import LANGUAGES, words_file
-from inkpad.scan.lettering import readable
+from inkpad.scan.lines.lettering import readable
+from inkpad.scan.reading.language import LANGUAGES, words_file
 
 RAREST = 1.2e-7  # Of all words. Below this the lists are mostly names and misspellings.
 CREDIT = "From wordfreq, by Robyn Speer, under CC BY-SA 4.0. Keep README.md, which credits its sources, with it.\n"

@@ -13,7 +13,7 @@ from pypdf import PdfReader, PdfWriter, generic
 from inkpad.ink.dynamics import Dynamics
 from inkpad.page.artwork import Artwork
 from inkpad.page.printed import Art, Block, Place, Printed
-from inkpad.page.showing import shown
+from inkpad.page.visible_artwork import shown
 from inkpad.render.finish import Finish
 from inkpad.render.outlines import STEPS_PER_PEN, outlines
 from inkpad.render.paths import path_text

@@ -8,7 +8,7 @@ import numpy as np
 
 from inkpad.ink.dynamics import Dynamics
 from inkpad.page.printed import Art, Printed
-from inkpad.page.showing import shown
+from inkpad.page.visible_artwork import shown
 from inkpad.render.finish import Finish
 from inkpad.render.outlines import STEPS_PER_PEN, outlines
 from inkpad.render.paths import STEPS_PER_MM, in_steps, path_text

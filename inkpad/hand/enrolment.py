@@ -10,8 +10,8 @@ from inkpad.align.extraction import DOUBT_CHANNEL, LETTER_CHANNEL, UNREAD, Align
 from inkpad.align.taught import TaughtRow, is_taught
 from inkpad.align.tremor import find_tremor, steady
 from inkpad.errors import HandError, InkError
-from inkpad.hand.letters import remade
 from inkpad.hand.record import Record, Session
+from inkpad.hand.shared_letters import remade
 from inkpad.ink.ink import Array, Ink, Sample
 from inkpad.render.own_pen import PenStudy
 from inkpad.runtime.models import Models

@@ -11,13 +11,13 @@ import numpy as np
 
 from inkpad.document import Document
 from inkpad.errors import DamagedHandError, FrozenHandError, HandError, InkError, UnlabelledError, WhichHandError
-from inkpad.hand.box.finds import Progress
-from inkpad.hand.box.piles import Pile
-from inkpad.hand.box.sorting import Shoebox, sort_writing
 from inkpad.hand.enrolment import Learner, Report, add_samples, style_key
 from inkpad.hand.record import FORMAT, MOST_BYTES, Record, Session, unpack
 from inkpad.hand.rescuing import may_be_frozen
 from inkpad.hand.sharing import SharedHand
+from inkpad.hand.shoebox.finds import Progress
+from inkpad.hand.shoebox.piles import Pile
+from inkpad.hand.shoebox.sorting import Shoebox, sort_writing
 from inkpad.hand.store import Store, check_name
 from inkpad.ink.dynamics import Dynamics
 from inkpad.ink.ink import Sample

@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from inkpad.errors import HandError, InkError, InkpadError
-from inkpad.hand.box.finds import Finder, Progress
-from inkpad.hand.box.sorting import LEAST_LETTERS
 from inkpad.hand.enrolment import Learner
 from inkpad.hand.hand import Hand
+from inkpad.hand.shoebox.finds import Finder, Progress
+from inkpad.hand.shoebox.sorting import LEAST_LETTERS
 from inkpad.hand.store import Store
 from inkpad.ink.ink import Sample
 from inkpad.runtime.models import Models, current_models

@@ -44,7 +44,7 @@ def words_left_out(samples: Sequence[Sample], text: str | None) -> list[str]:
 
 def _read_unaided(ink: Ink, models: Models) -> list[Sample]:
     """Only words on which two readers agree: the one that sees the picture, and the one that follows the pen."""
-    from inkpad.scan.pen_rows import sure_words
+    from inkpad.scan.reading.pen_rows import sure_words
 
     rows, learner = find_rows(ink), Learner(models)
     first = _labelled(rows, sure_words(rows, models), models)

@@ -14,7 +14,7 @@ import msgspec
 import numpy as np
 
 from inkpad.errors import DamagedHandError, NewerHandError
-from inkpad.hand.letters import Letters
+from inkpad.hand.shared_letters import Letters
 from inkpad.ink.ink import Clipping, Guides, Ink, Sample
 from inkpad.storage.archives import DAMAGE, Format, Members
 from inkpad.storage.files import pack_arrays

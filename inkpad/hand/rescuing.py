@@ -8,8 +8,8 @@ from datetime import datetime
 
 from inkpad.hand import record
 from inkpad.hand.enrolment import style_key
-from inkpad.hand.letters import Letters
 from inkpad.hand.record import FORMAT, LETTERS, PHRASES, Head, Record, SampleEntry, Session
+from inkpad.hand.shared_letters import Letters
 from inkpad.ink.ink import Sample
 from inkpad.runtime.models import Models
 from inkpad.storage.archives import DAMAGE

@@ -10,8 +10,8 @@ from inkpad.document import Document
 from inkpad.errors import FileError, HandError
 from inkpad.glyphs import codec
 from inkpad.hand.enrolment import Learner, style_key
-from inkpad.hand.letters import Letters
 from inkpad.hand.record import MOST_BYTES, Record, pack, unpack
+from inkpad.hand.shared_letters import Letters
 from inkpad.ink.ink import Array, Guides, Ink, Sample
 from inkpad.page.phrases import guides_of, moved
 from inkpad.page.settings import Page

@@ -11,8 +11,8 @@ from inkpad.errors import SettingError
 from inkpad.page.artwork import Artwork
 from inkpad.page.printed import Art, Block, Place, Printed, Rule
 from inkpad.page.settings import paper_size
-from inkpad.page.showing import shown
 from inkpad.page.templates import FOLDS, Panel, Template
+from inkpad.page.visible_artwork import shown
 
 MARK_ROOM_MM = 9.0  # Round a grid of cards: a printer's own margin, and some of a mark.
 MARK_GAP_MM, MARK_MM = 1.5, 5.0

@@ -6,9 +6,9 @@ from typing import TypeVar
 
 import numpy as np
 
-from inkpad.scan.matching import FoundWord
-from inkpad.scan.page import ScannedLine, ScannedPage
-from inkpad.scan.strips import FRAME, X_HEIGHT
+from inkpad.scan.lines.matching import FoundWord
+from inkpad.scan.lines.page import ScannedLine, ScannedPage
+from inkpad.scan.lines.strips import FRAME, X_HEIGHT
 from inkpad.scan.traced import OTHER_INK, TracedLine
 
 W = TypeVar("W", bound=FoundWord)

@@ -8,9 +8,9 @@ import numpy as np
 
 from inkpad.errors import InkError
 from inkpad.ink.ink import Array, Ink, Sample
-from inkpad.scan.cleaning import blots
+from inkpad.scan.lines.skeleton import Edge, centre_lines, smoothed
+from inkpad.scan.paper.cleaning import blots
 from inkpad.scan.pictures import Picture
-from inkpad.scan.skeleton import Edge, centre_lines, smoothed
 
 TRACED_SIDE = 160  # Pixels across a character when it is traced.
 SEARCH_SIDE = 800  # Pixels across the picture when the character is sought.

@@ -13,16 +13,16 @@ from inkpad.ink.ink import Sample
 from inkpad.runtime.models import Models
 from inkpad.scan.blocks import in_blocks, runs_of
 from inkpad.scan.forms import read_form
-from inkpad.scan.framing import flatten
-from inkpad.scan.matching import FoundWord, beside_neighbours, likely_part, match_words
-from inkpad.scan.page import ScannedLine, ScannedPage, no_writing, read_page
-from inkpad.scan.parts import read_parts
+from inkpad.scan.lines.matching import FoundWord, beside_neighbours, likely_part, match_words
+from inkpad.scan.lines.page import ScannedLine, ScannedPage, no_writing, read_page
+from inkpad.scan.lines.parts import read_parts
+from inkpad.scan.paper.framing import flatten
 from inkpad.scan.pictures import Picture
 from inkpad.scan.prompt_sheet import find_sheet
-from inkpad.scan.reading import ReadWord, letter_scores, read_words
+from inkpad.scan.reading.words import ReadWord, letter_scores, read_words
 from inkpad.scan.sign_offs import find_sign_offs
 from inkpad.scan.traced import Guess, TracedLine
-from inkpad.scan.tracing import trace_line, trace_words
+from inkpad.scan.tracing.words import trace_line, trace_words
 from inkpad.text import spelling
 
 MOST_TRANSCRIPT_CHARACTERS = 100_000

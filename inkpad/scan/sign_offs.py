@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from inkpad.ink.ink import Sample
-from inkpad.scan.page import ScannedLine, ScannedPage
-from inkpad.scan.tracing import trace_verbatim
+from inkpad.scan.lines.page import ScannedLine, ScannedPage
+from inkpad.scan.tracing.words import trace_verbatim
 
 MOST_WORDS, MOST_NAME_WORDS = 7, 3  # In a sign-off's line, and in the name under it.
 NAME_REACH = 9.0  # x-heights below a sign-off, within which a short line is the name.

@@ -21,12 +21,12 @@ from inkpad.style.capitals import in_their_case
 from inkpad.style.evening import evened, without_initials
 from inkpad.style.flaws import mended
 from inkpad.style.habits import Habits, measure_habits
-from inkpad.style.keeping import keep_glyphs
 from inkpad.style.portrait import portray
 from inkpad.style.quality import judge_glyphs
 from inkpad.style.recutting import recut
 from inkpad.style.stand_ins import common_forms, stand_ins
 from inkpad.style.style import Style, Templates
+from inkpad.style.template_choice import keep_glyphs
 from inkpad.text import alphabet
 from inkpad.text.marks import MARKS
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from inkpad.glyphs.codec import PIECE_OF_POINT, POINTS
 from inkpad.ink.ink import Array
-from inkpad.style.keeping import MOST_OWN, best_of_each, kind_of
 from inkpad.style.style import NO_RUN, Style, Templates
+from inkpad.style.template_choice import MOST_OWN, best_of_each, kind_of
 from inkpad.text.alphabet import EDGE, OTHER
 
 # Enough that the two ends of a join no longer match only each other.

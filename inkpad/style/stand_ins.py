@@ -14,9 +14,9 @@ from inkpad.ink.ink import Array
 from inkpad.runtime.models import Models
 from inkpad.style.flaws import broken, flawed
 from inkpad.style.habits import Habits
-from inkpad.style.keeping import best_of_each, kind_of
 from inkpad.style.quality import BROKEN_COST, FLAW_COST, legibility, pictures_of
 from inkpad.style.style import Templates
+from inkpad.style.template_choice import best_of_each, kind_of
 from inkpad.text import alphabet
 from inkpad.text.alphabet import CAPITALS, DIGITS, LETTERS, LOWER_CASE, token_mask
 

@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 
 from inkpad.ink.ink import Array
-from inkpad.scan.lettering import STRUCK
-from inkpad.scan.strips import INK, PITCH, SCRAWL, X_HEIGHT
+from inkpad.scan.lines.lettering import STRUCK
+from inkpad.scan.lines.strips import INK, PITCH, SCRAWL, X_HEIGHT
 from inkpad.text import alphabet
 from inkpad.training.font_lines import Wordsmith, with_digits
 from inkpad.training.harvest import Harvest

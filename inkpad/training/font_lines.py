@@ -12,8 +12,8 @@ from PIL import Image, ImageDraw, ImageFont
 from inkpad.align.guidelines import measure_slant
 from inkpad.errors import InkError
 from inkpad.ink.ink import Array
-from inkpad.scan.lettering import LABELS, readable
-from inkpad.scan.strips import INK, PITCH, PRINT, SPACE, X_HEIGHT
+from inkpad.scan.lines.lettering import LABELS, readable
+from inkpad.scan.lines.strips import INK, PITCH, PRINT, SPACE, X_HEIGHT
 from inkpad.training.lines import KEPT_ROWS, ZOOM, Example, half_classes
 
 LANGUAGE_SHARES = {"en": 0.62, "de": 0.18, "es": 0.14, "fr": 0.06}

@@ -5,8 +5,8 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
-from inkpad.scan.lettering import LABELS
-from inkpad.scan.strips import CLASSES, COLUMN_STEP, FRAME, ROWS
+from inkpad.scan.lines.lettering import LABELS
+from inkpad.scan.lines.strips import CLASSES, COLUMN_STEP, FRAME, ROWS
 from inkpad.training.exporting import save_graph
 from inkpad.training.paper_network import layer
 

@@ -10,8 +10,8 @@ from torch import Tensor
 from torch.nn import functional
 
 from inkpad.ink.ink import Array
-from inkpad.scan.lettering import LABEL_OF
-from inkpad.scan.strips import COLUMN_STEP
+from inkpad.scan.lines.lettering import LABEL_OF
+from inkpad.scan.lines.strips import COLUMN_STEP
 from inkpad.training.line_network import LineReader
 from inkpad.training.lines import UNKNOWN, Example
 from inkpad.training.loop import HAS_BFLOAT16, Loss, fit

@@ -7,8 +7,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from inkpad.scan import strips
-from inkpad.scan.strips import CLASSES, COLUMN_STEP, FRAME, ROWS, X_HEIGHT
+from inkpad.scan.lines import strips
+from inkpad.scan.lines.strips import CLASSES, COLUMN_STEP, FRAME, ROWS, X_HEIGHT
 from inkpad.training.exporting import save_graph
 from inkpad.training.harvest import Harvest
 from inkpad.training.loop import Loss, fit

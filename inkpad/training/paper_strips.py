@@ -12,8 +12,8 @@ from PIL import Image, ImageDraw, ImageFont
 from inkpad.glyphs.codec import PIECE_OF_POINT, POINTS, clearance
 from inkpad.ink import geometry
 from inkpad.ink.ink import Array
-from inkpad.scan import strips
-from inkpad.scan.strips import FINE, FRAME, ROWS, X_HEIGHT
+from inkpad.scan.lines import strips
+from inkpad.scan.lines.strips import FINE, FRAME, ROWS, X_HEIGHT
 from inkpad.text import alphabet
 from inkpad.training.harvest import Harvest
 

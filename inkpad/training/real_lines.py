@@ -11,14 +11,14 @@ import numpy as np
 
 from inkpad.ink.ink import Array
 from inkpad.runtime.models import Models
-from inkpad.scan import strips
-from inkpad.scan.cleaning import PAPER_WINDOW, darkness_of, ink_level, ink_mask
-from inkpad.scan.lettering import STRUCK, readable
-from inkpad.scan.levelling import Levelled, size_and_slant
+from inkpad.scan.lines import strips
+from inkpad.scan.lines.lettering import STRUCK, readable
+from inkpad.scan.lines.strips import FRAME, PITCH, SCRAWL, SPACE, STRETCHES
+from inkpad.scan.lines.tracks import Track, read_track, refined, usual_x_height
+from inkpad.scan.paper.cleaning import PAPER_WINDOW, darkness_of, ink_level, ink_mask
+from inkpad.scan.paper.levelling import Levelled, size_and_slant
+from inkpad.scan.paper.ruling import remove_ruling
 from inkpad.scan.pictures import open_pictures
-from inkpad.scan.ruling import remove_ruling
-from inkpad.scan.strips import FRAME, PITCH, SCRAWL, SPACE, STRETCHES
-from inkpad.scan.tracks import Track, read_track, refined, usual_x_height
 from inkpad.training.lines import KEPT_ROWS, UNKNOWN, ZOOM, Example, half_classes
 
 CROSSED_OUT = re.compile(r">[^<>]*<|<>")

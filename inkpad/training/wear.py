@@ -7,8 +7,8 @@ import numpy as np
 
 from inkpad.ink import geometry
 from inkpad.ink.ink import Array
-from inkpad.scan.lettering import STRUCK
-from inkpad.scan.strips import FRAME, INK, ROWS, SCRAWL, SPACE, X_HEIGHT
+from inkpad.scan.lines.lettering import STRUCK
+from inkpad.scan.lines.strips import FRAME, INK, ROWS, SCRAWL, SPACE, X_HEIGHT
 from inkpad.training.lines import KEPT_ROWS, ZOOM, Example
 
 # Standard deviations.

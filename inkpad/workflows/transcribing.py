@@ -70,10 +70,10 @@ def read(
 
 
 def _read_file(path: Path, known: list[str], with_print: bool) -> Iterator[PageText | InkpadError]:
-    from inkpad.scan.page import no_writing
-    from inkpad.scan.parts import read_parts
+    from inkpad.scan.lines.page import no_writing
+    from inkpad.scan.lines.parts import read_parts
     from inkpad.scan.pictures import open_pictures
-    from inkpad.scan.reading import read_words
+    from inkpad.scan.reading.words import read_words
     from inkpad.scan.samples import square_on
 
     models = current_models()

@@ -5,7 +5,7 @@ import pytest
 
 from fake_paper import NOTE, page_of, save
 from inkpad import Hand
-from inkpad.hand.box import believing
+from inkpad.hand.shoebox import believing
 from inkpad.scan import samples
 
 SIGNED = "We are having a wonderful time here\nWith love\nGran"

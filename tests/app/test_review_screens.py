@@ -8,7 +8,8 @@ from PIL import Image
 from fake_paper import NOTE, page_of, save
 from inkpad import Hand, Ink, Sample
 from inkpad.hand.gallery import own_glyphs
-from inkpad.scan import bearings, lines, parts
+from inkpad.scan.lines import bearings, parts
+from inkpad.scan.lines import written_lines as lines
 from inkpad.workflows.review import recutting
 
 LINES = NOTE.splitlines()

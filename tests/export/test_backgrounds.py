@@ -14,7 +14,7 @@ from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
 from inkpad.page.artwork import Artwork
-from inkpad.page.showing import shown
+from inkpad.page.visible_artwork import shown
 from inkpad.workflows.merge.jobs import load_job
 
 SECRET = "Zanzibar"

@@ -3,11 +3,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from inkpad.scan.decoding import decode
-from inkpad.scan.language import LanguageModel, likeliest_language
-from inkpad.scan.lettering import BLANK, LABEL_OF, LABELS
-from inkpad.scan.line_reader import Seen
-from inkpad.scan.rereading import decode_page, letter_steps
+from inkpad.scan.lines.lettering import BLANK, LABEL_OF, LABELS
+from inkpad.scan.lines.line_reader import Seen
+from inkpad.scan.reading.decoding import decode
+from inkpad.scan.reading.language import LanguageModel, likeliest_language
+from inkpad.scan.reading.rereading import decode_page, letter_steps
 
 
 def labels_of(*characters):

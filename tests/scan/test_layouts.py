@@ -4,7 +4,7 @@ import pytest
 
 import inkpad
 from fake_paper import NOTE, page_of, pasted, photographed, samples_in, save
-from inkpad.scan.framing import flatten
+from inkpad.scan.paper.framing import flatten
 from inkpad.scan.pictures import Picture
 from inkpad.scan.sign_offs import is_sign_off
 

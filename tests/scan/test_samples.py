@@ -19,10 +19,10 @@ from inkpad import Hand
 from inkpad.errors import InkError
 from inkpad.ink import geometry
 from inkpad.scan import prompt_sheet
-from inkpad.scan.cleaning import blots
-from inkpad.scan.matching import likely_part
+from inkpad.scan.lines.matching import likely_part
+from inkpad.scan.lines.skeleton import centre_lines
+from inkpad.scan.paper.cleaning import blots
 from inkpad.scan.pictures import open_pictures
-from inkpad.scan.skeleton import centre_lines
 
 LINES = NOTE.splitlines()
 

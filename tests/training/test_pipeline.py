@@ -11,8 +11,8 @@ from fake_paper import page_of, save
 from inkpad import Hand, Page
 from inkpad.glyphs.codec import POINTS
 from inkpad.runtime.sessions import Session
-from inkpad.scan.lettering import LABELS
-from inkpad.scan.strips import SPACE
+from inkpad.scan.lines.lettering import LABELS
+from inkpad.scan.lines.strips import SPACE
 from inkpad.text.alphabet import CHARACTERS
 
 torch = pytest.importorskip("torch", reason="needs the train extra")

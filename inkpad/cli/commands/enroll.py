@@ -9,9 +9,9 @@ import click
 from inkpad.cli.reports import count, coverage, lacking, progress_bar
 from inkpad.cli.user_files import encoding_option, read_text
 from inkpad.errors import HandError
-from inkpad.hand.box.piles import Pile
-from inkpad.hand.box.sorting import Shoebox, sort_writing
 from inkpad.hand.hand import Enrolment, Hand
+from inkpad.hand.shoebox.piles import Pile
+from inkpad.hand.shoebox.sorting import Shoebox, sort_writing
 from inkpad.hand.store import check_name
 from inkpad.text.mentions import mention
 

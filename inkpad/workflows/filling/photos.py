@@ -9,7 +9,7 @@ from PIL import Image
 from inkpad.ink.ink import Array
 from inkpad.page.paper_policy import PLAIN_PAPERS, usual_paper
 from inkpad.page.settings import UNITS_MM, paper_size
-from inkpad.scan.framing import flatten
+from inkpad.scan.paper.framing import flatten
 from inkpad.scan.pictures import Picture, open_pictures
 from inkpad.storage.files import PathLike
 

@@ -6,20 +6,20 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from inkpad.errors import InkError
-from inkpad.hand.box.finds import Find
+from inkpad.hand.shoebox.finds import Find
 from inkpad.ink.ink import Sample
 from inkpad.runtime.models import Models
 from inkpad.scan.blocks import in_blocks
-from inkpad.scan.framing import Region, cut_region
-from inkpad.scan.matching import match_words
-from inkpad.scan.page import ScannedLine, ScannedPage, read_page
-from inkpad.scan.parts import read_parts
+from inkpad.scan.lines.matching import match_words
+from inkpad.scan.lines.page import ScannedLine, ScannedPage, read_page
+from inkpad.scan.lines.parts import read_parts
+from inkpad.scan.paper.framing import Region, cut_region
 from inkpad.scan.pictures import Picture, open_pictures
-from inkpad.scan.reading import letter_scores, read_words
+from inkpad.scan.reading.words import letter_scores, read_words
 from inkpad.scan.samples import square_on, trace_page, traced_line, transcript_words
 from inkpad.scan.sign_offs import find_sign_offs
 from inkpad.scan.traced import TracedLine
-from inkpad.scan.tracing import trace_line, trace_verbatim
+from inkpad.scan.tracing.words import trace_line, trace_verbatim
 from inkpad.userfiles.documents import text_beside
 
 MOST_PICTURES = 12  # Each is held in memory, at up to 150 MB.

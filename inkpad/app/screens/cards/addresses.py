@@ -9,8 +9,8 @@ from inkpad.app.kit.field import field
 from inkpad.app.kit.theme import BODY, CONTROL, MARGIN, SMALL
 from inkpad.app.kit.ui import Action, Pages, Ui, bind
 from inkpad.app.screens.dialogs import Ask, Question, confirm
+from inkpad.app.screens.encoding_choice import read_then
 from inkpad.app.screens.file_browser import Browser
-from inkpad.app.screens.readings import read_then
 from inkpad.app.shell import App, Screen
 from inkpad.text.buffer import TextBuffer
 from inkpad.userfiles.kinds import LIST_SUFFIXES

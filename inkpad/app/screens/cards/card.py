@@ -15,14 +15,14 @@ from inkpad.app.screens.autosaving import Autosaving
 from inkpad.app.screens.cards.card_view import BoxesScreen, show_box, tried
 from inkpad.app.screens.cards.envelope import EnvelopeScreen, RecipientScreen
 from inkpad.app.screens.cards.guest_list import BookList, GuestList, choose_guests
+from inkpad.app.screens.copy_and_send import PassingOn
 from inkpad.app.screens.dialogs import Question
+from inkpad.app.screens.encoding_choice import read_text_then
 from inkpad.app.screens.file_browser import save_somewhere
 from inkpad.app.screens.hands.chooser import ChooseHand
 from inkpad.app.screens.hands.missing import offer_missing
 from inkpad.app.screens.hands.phrases import PhrasesScreen
-from inkpad.app.screens.passing_on import PassingOn
 from inkpad.app.screens.printing.choose_printer import PLAIN_PAPERS, print_document
-from inkpad.app.screens.readings import read_text_then
 from inkpad.app.screens.write.look import NEATNESS, colours_of, pens_of
 from inkpad.app.screens.write.marking import mark_text, spacing_row
 from inkpad.app.shell import App, Screen

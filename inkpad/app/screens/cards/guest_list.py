@@ -12,8 +12,8 @@ from inkpad.app.kit.ui import PADDING, Action, Pages, Ui, bind
 from inkpad.app.screens.cards.addresses import TickScreen
 from inkpad.app.screens.cards.merge import JobScreen
 from inkpad.app.screens.dialogs import Question
+from inkpad.app.screens.encoding_choice import read_then
 from inkpad.app.screens.file_browser import Browser
-from inkpad.app.screens.readings import read_then
 from inkpad.app.shell import App, Screen
 from inkpad.errors import Finding, ProofError
 from inkpad.userfiles.kinds import LIST_SUFFIXES

@@ -6,19 +6,19 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from inkpad.app.screens.box.learning import learn
-from inkpad.app.screens.box.piles import PilesScreen
-from inkpad.app.screens.box.reading import ReadingScreen
 from inkpad.app.screens.dialogs import Ask, Question
 from inkpad.app.screens.file_browser import Browser
 from inkpad.app.screens.hands.capture import stranger_question
+from inkpad.app.screens.shoebox.learning import learn
+from inkpad.app.screens.shoebox.piles import PilesScreen
+from inkpad.app.screens.shoebox.reading import ReadingScreen
 from inkpad.app.shell import App
 from inkpad.errors import InkpadError, UnlabelledError
 from inkpad.hand import store
-from inkpad.hand.box.finds import Find, pen_lines
-from inkpad.hand.box.sorting import Shoebox, sort_finds
 from inkpad.hand.hand import Hand
 from inkpad.hand.notes import read_note
+from inkpad.hand.shoebox.finds import Find, pen_lines
+from inkpad.hand.shoebox.sorting import Shoebox, sort_finds
 from inkpad.ink import reading
 from inkpad.ink.ink import Sample
 from inkpad.runtime.models import current_models

@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from inkpad.ink import geometry
 from inkpad.ink.ink import Array
-from inkpad.scan.page import ScannedPage
+from inkpad.scan.lines.page import ScannedPage
 from inkpad.workflows.review.pictures import ReviewedLine
 from inkpad.workflows.review.recutting import labels_of, rejected
 

@@ -11,9 +11,9 @@ from inkpad.app.kit.field import field
 from inkpad.app.kit.theme import SMALL
 from inkpad.app.kit.ui import Action, Pages, Ui, bind
 from inkpad.app.screens.dialogs import confirm
+from inkpad.app.screens.encoding_choice import read_text_then
 from inkpad.app.screens.file_browser import Browser
 from inkpad.app.screens.hands import importing
-from inkpad.app.screens.readings import read_text_then
 from inkpad.app.screens.review.line import LineScreen
 from inkpad.app.screens.review.overlay import overlay
 from inkpad.app.screens.review.region import RegionScreen

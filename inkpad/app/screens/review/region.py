@@ -12,7 +12,7 @@ from inkpad.app.screens.dialogs import Ask
 from inkpad.app.shell import App, Screen
 from inkpad.hand.store import is_demo
 from inkpad.ink.ink import Sample
-from inkpad.scan.framing import Region, cut_region
+from inkpad.scan.paper.framing import Region, cut_region
 from inkpad.scan.pictures import Picture
 from inkpad.text.mentions import LONGEST_NAME, check_phrase_name, mention
 from inkpad.workflows.review.pictures import Part, Review

@@ -11,14 +11,14 @@ from inkpad.app.kit.page_view import PageView
 from inkpad.app.kit.theme import CONTROL, SMALL
 from inkpad.app.kit.ui import Action, Ui, bind
 from inkpad.app.screens.autosaving import Autosaving
+from inkpad.app.screens.copy_and_send import PassingOn
 from inkpad.app.screens.dialogs import Question
+from inkpad.app.screens.encoding_choice import read_text_then
 from inkpad.app.screens.file_browser import save_somewhere
 from inkpad.app.screens.hands.missing import offer_missing
 from inkpad.app.screens.hands.phrases import PhrasesScreen
 from inkpad.app.screens.hands.unwritable import explain_unwritable
-from inkpad.app.screens.passing_on import PassingOn
 from inkpad.app.screens.printing.choose_printer import print_document
-from inkpad.app.screens.readings import read_text_then
 from inkpad.app.screens.write.look import PAPERS, LookScreen, rewrite
 from inkpad.app.screens.write.marking import marking_row
 from inkpad.app.shell import App

@@ -1,0 +1,1 @@
+"""Finds a page's written lines, and where each letter lies along them."""

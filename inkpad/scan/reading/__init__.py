@@ -1,0 +1,1 @@
+"""Reads a page's words with no transcript."""

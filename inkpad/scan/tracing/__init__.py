@@ -1,0 +1,1 @@
+"""Follows the pen's route over each word."""
