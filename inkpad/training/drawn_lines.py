@@ -8,12 +8,12 @@ import numpy as np
 
 from inkpad.ink.ink import Array
 from inkpad.scan.lines.lettering import STRUCK
-from inkpad.scan.lines.strips import INK, PITCH, SCRAWL, X_HEIGHT
+from inkpad.scan.lines.strips import INK, PITCH, ROWS, SCRAWL, X_HEIGHT
 from inkpad.text import alphabet
 from inkpad.training.font_lines import Wordsmith, with_digits
 from inkpad.training.harvest import Harvest
 from inkpad.training.lines import KEPT_ROWS, ZOOM, Example
-from inkpad.training.paper_strips import ROWS, Line, Typesetter, artwork, crossing_out, frame_classes
+from inkpad.training.paper_strips import Line, Typesetter, artwork, crossing_out, frame_classes
 
 LENGTHS = (10, 55)  # x-heights.
 STRUCK_SHARE, ARTWORK_SHARE, WIDE_GAP_SHARE = 0.015, 0.015, 0.04  # Of words.
@@ -121,6 +121,6 @@ def _draw(strokes: list[Array], columns: int, random: np.random.Generator) -> Ar
     top = (KEPT_ROWS - ZOOM * ROWS) / 2
     cv2.polylines(fine, [(2 * (ZOOM * stroke + [0, top])).astype(np.int32) for stroke in strokes], False, 255)
     nib = np.clip(np.rint(np.exp(random.normal(np.log(3.8), 0.3) + random.normal(0, 0.15, 2))), 2, 9).astype(int)
-    fine = cv2.dilate(fine, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, nib.tolist()))
-    strip = cv2.blur(cv2.resize(fine, (columns, KEPT_ROWS), interpolation=cv2.INTER_AREA), (2, 2))
+    inked = cv2.dilate(fine, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, nib.tolist()))
+    strip = cv2.blur(cv2.resize(inked, (columns, KEPT_ROWS), interpolation=cv2.INTER_AREA), (2, 2))
     return cv2.convertScaleAbs(strip, alpha=1.15 * INK / 255)

@@ -59,7 +59,7 @@ def _cleaned(grey: Array) -> Levelled:
 
 
 def _track(baseline: Sequence[Sequence[float]], page: Levelled) -> Track:
-    x, y = np.transpose(sorted(baseline))
+    x, y = np.transpose(sorted(map(tuple, baseline)))
     along = np.arange(x[0], x[-1] + 1, page.x_height / 4)
     return Track(along, np.interp(along, x, y) - page.x_height / 2, page.x_height, page.slant)
 
@@ -80,7 +80,7 @@ def forced_classes(scores: Array, text: str) -> Array:
     """(frames,) the class of each frame if the line says `text`, by Viterbi. Doubtful frames are `UNKNOWN`."""
     states = [SPACE]
     for character in text:
-        states += {" ": [SPACE], STRUCK: [SCRAWL] * 2}.get(character, half_classes(character))
+        states += {" ": [SPACE], STRUCK: [SCRAWL] * 2}.get(character, list(map(int, half_classes(character))))
     classes = np.array([*states, SPACE])
     own, inked = scores[:, np.maximum(classes, 0)], scores[:, :SPACE].max(1)
     floor = np.maximum(inked - MISREAD, scores[:, SPACE] - INNER_SPACE)

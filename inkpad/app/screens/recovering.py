@@ -32,8 +32,8 @@ class BinScreen(Screen):
         area = area.middle(1000)
         ui.button(area.cut_bottom().middle(320), "Empty the bin", self._confirm_empty, enabled=bool(self.items))
         if not self.items:
-            words = "The bin is empty. What you delete waits here until you erase it."
-            ui.label(area.middle(area.width, 80), words, align="centre", quiet=True)
+            empty = "The bin is empty. What you delete waits here until you erase it."
+            ui.label(area.middle(area.width, 80), empty, align="centre", quiet=True)
         for cell, item in ui.paged(area, self.items, self.pages):
             erase, restore = cell.cut_right(110), cell.cut_right(130)
             ui.panel(cell)

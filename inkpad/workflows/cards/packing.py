@@ -50,7 +50,9 @@ def pack_blocks(blocks: Blocks, pictures: Pictures) -> bytes:
 def unpack_blocks(content: bytes, pictures: Pictures) -> Blocks:
     packed = msgpack.decode(zlib.decompressobj().decompress(content, MOST_CARD_BYTES), type=_Blocks)
     return {
-        name: tuple(Block(tuple(_unpacked(line, pictures) for line in lines), *rest) for lines, *rest in own)
+        name: tuple(
+            Block(tuple(_unpacked(line, pictures) for line in lines), page, place) for lines, page, place in own
+        )
         for name, own in packed.items()
     }
 

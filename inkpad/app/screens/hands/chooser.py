@@ -4,9 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from inkpad.app.kit.box import Box
-from inkpad.app.kit.theme import SMALL
+from inkpad.app.kit.theme import ON_PAPER, SMALL
 from inkpad.app.kit.ui import Pages, Ui, bind
-from inkpad.app.screens.hands import capture
 from inkpad.app.shell import App, Screen
 from inkpad.errors import InkpadError
 from inkpad.hand.hand import Hand
@@ -28,11 +27,11 @@ class ChooseHand(Screen):
         for cell, name in ui.paged(area, names, self.pages, 3, 130):
             face = ui.tile(cell, name, bind(self._choose, name), chosen=name == self.present)
             label = f"Demo: {name.removeprefix(DEMO_PREFIX)}" if is_demo(name) else name
-            ui.text(face.cut_top(24, 4), label, SMALL, capture.ON_PAPER, bold=not is_demo(name))
+            ui.text(face.cut_top(24, 4), label, SMALL, ON_PAPER, bold=not is_demo(name))
             if hand := ui.cached(("hand", name), partial(self._load, name)):
                 ui.hand_sample(face, hand, "With all my love", 16)
             else:
-                ui.text(face, "It cannot be opened. Press it to see why.", SMALL, capture.ON_PAPER)
+                ui.text(face, "It cannot be opened. Press it to see why.", SMALL, ON_PAPER)
 
     def _load(self, name: str) -> Hand | None:
         try:
