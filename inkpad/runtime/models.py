@@ -18,7 +18,6 @@ from inkpad.runtime.sessions import REINSTALL, Session, load_onnxruntime
 # A folder of your own must hold these. Any other model that it lacks is the shipped one.
 FILES = ("aligner.onnx", "reader.onnx", "encoder.onnx", "characters.onnx", "generator.onnx", "letters.npz")
 ACCELERATED = "generator"
-STYLELESS = "lines.onnx"  # No style depends on it, so it is left out of the fingerprint that every start pays for.
 
 
 def shipped_folder() -> Path:
@@ -35,7 +34,7 @@ class Models:
         found = {path.name: path for own in (shipped_folder(), folder) for path in own.glob("*.onnx")}
         self.paths = dict(sorted((found | {name: folder / name for name in FILES}).items()))
         digest = hashlib.sha256()
-        for name in sorted(self.paths.keys() - {STYLELESS}):
+        for name in sorted(self.paths):
             digest.update(_read(self.paths[name]))
         self.fingerprint = digest.hexdigest()[:16]  # It keys stored styles, so a change to a model renews them.
         self._sessions: dict[str, Session] = {}

@@ -135,8 +135,7 @@ class Face:
         for left, width, word in zip(lefts, widths, words, strict=True):
             halves = np.cumsum([0, *np.repeat([self.advances[character] for character in word], 2)])
             edges += list(left + halves * width / halves[-1])
-            halves_of = (half for character in word for half in half_classes(character))
-            classes += [PRINT if self.printed else int(half) for half in halves_of]
+            classes += [PRINT if self.printed else half for character in word for half in half_classes(character)]
             classes.append(SPACE)
         return Example(strip, np.take(classes, np.searchsorted(edges, np.arange(shape[0]) / across)), text, self.name)
 

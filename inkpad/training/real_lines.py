@@ -80,7 +80,7 @@ def forced_classes(scores: Array, text: str) -> Array:
     """(frames,) the class of each frame if the line says `text`, by Viterbi. Doubtful frames are `UNKNOWN`."""
     states = [SPACE]
     for character in text:
-        states += {" ": [SPACE], STRUCK: [SCRAWL] * 2}.get(character, list(map(int, half_classes(character))))
+        states += {" ": [SPACE], STRUCK: [SCRAWL] * 2}.get(character, half_classes(character))
     classes = np.array([*states, SPACE])
     own, inked = scores[:, np.maximum(classes, 0)], scores[:, :SPACE].max(1)
     floor = np.maximum(inked - MISREAD, scores[:, SPACE] - INNER_SPACE)

@@ -21,7 +21,7 @@ PITCH = 10  # Pixels. A grey strip is stretched until its letters are this wide,
 STRETCHES = (0.5, 1.7)
 
 # A frame's classes: the left and right half of each character, then these.
-SPACE, SCRAWL, PRINT = 2 * OTHER + np.arange(3)
+SPACE, SCRAWL, PRINT = range(2 * OTHER, 2 * OTHER + 3)
 CLASSES = 2 * OTHER + 3
 
 # What is said of a point on the ink. All but the last two are log odds.
