@@ -15,7 +15,7 @@ from inkpad.text import breaks
 from inkpad.text.tokens import Token
 
 TAB = 5.0  # Where it is an indent, and not a step to a column.
-LEAST_GAP = 0.35  # Beyond the gap between letters, however crowded the words.
+LEAST_GAPS = (0.15, 0.35)  # Beyond the gap between letters. Only a writer who crowds their words goes below the second.
 CODE_GAP = 1.0  # Likewise between digits or capitals, which stand apart anyway: "IG1 1LL" must read as two words.
 MARK_GAP = 0.55  # Times the word gap, for a typed space before "?" or inside brackets.
 LAST_SQUEEZE = 0.7  # To which a row is narrowed rather than end before a question mark.
@@ -106,7 +106,9 @@ class Filler:
         pause = own.after_stop if before[-1] in ".!?" else own.after_comma if before[-1] in ",;:" else 1
         if breaks.is_spaced_mark(before, token.text):
             pause = MARK_GAP
-        least = CODE_GAP * min(1, self.frame.page.word_spacing) if _is_code(before[-1] + token.text[0]) else LEAST_GAP
+        least = min(max(own.word_gap * self.frame.page.word_spacing - letter_gap, LEAST_GAPS[0]), LEAST_GAPS[1])
+        if _is_code(before[-1] + token.text[0]):
+            least = CODE_GAP * min(1, self.frame.page.word_spacing)
         return max(blank_width(token.lead, word.space * pause * self.frame.gaps(self.sway, x)), letter_gap + least)
 
     def _squeezed(self, written: Written, seat: Seat, after: float, stop: float) -> list[Seat]:

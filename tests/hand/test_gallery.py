@@ -54,4 +54,5 @@ def test_a_letter_channel_decides_the_cuts(samples, hand):
     assert [len(glyph.ink.ends) for glyph in again] == [len(glyph.ink.ends) for glyph in found]
     assert np.abs(np.subtract([g.span for g in again], [g.span for g in found])).max() <= 2
     merged = sample_glyphs(labelled(line, np.where(labels == 6, 5, labels)), models)
-    assert "".join(glyph.character for glyph in merged) == "alittlcafétoday"
+    assert "".join(glyph.character for glyph in merged) == "".join(g.character for g in found).replace("e", "", 1)
+    assert len(merged) == len(found) - 1 > 12
