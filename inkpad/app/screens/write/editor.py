@@ -34,6 +34,7 @@ from inkpad.workflows.editor.editor import Editor
 from inkpad.workflows.editor.items import Draft
 
 FORMATS = {"PDF": ".pdf", "Picture": ".png", "JPEG": ".jpg", "Drawing": ".svg", "Draft": drafts.SUFFIX}
+NEARBY = 5_000  # Characters each side of the caret that every frame searches for made-up letters.
 WHEEL_SHARE = 0.12  # Of the view, for each notch.
 
 
@@ -112,7 +113,8 @@ class EditorScreen(Autosaving[Draft]):
         side = area.cut_right(CONTROL)
         gutter = area.cut_left(CONTROL)
         self.view.draw(ui, area, marked=lacking)
-        offer_missing(ui, gutter, self.app, editor.draft.hand, editor.text, lambda hand: editor.restyle(hand=hand))
+        nearby = editor.text[max(0, editor.caret - NEARBY) : editor.caret + NEARBY]
+        offer_missing(ui, gutter, self.app, editor.draft.hand, nearby, lambda hand: editor.restyle(hand=hand))
         if self.view.scrolls:
             up, down = side.middle(CONTROL, 200).rows(2, 36)
             ui.button(up, "", bind(self.view.scroll, -0.7), icon="up", name="Scroll up", repeats=True)
