@@ -7,9 +7,8 @@ from PIL import Image
 from pypdf import PdfReader
 
 import fake_forms
-from driving import Gaze, RealDriver
+from driving import Gaze, on_real_window
 from inkpad import Bin
-from inkpad.app.start import open_app
 
 
 def saved_pages():
@@ -20,12 +19,7 @@ def saved_pages():
 @pytest.fixture
 def real(x_server):
     fake_forms.named("Documents/form.pdf")
-    x_server.append(open_app())
-    driver = RealDriver(x_server[0])
-    driver.xdotool("mousemove", 2, 2)
-    driver.app.window.focus()
-    driver.until(lambda: driver.app.window.focused)
-    return driver
+    return on_real_window(x_server)
 
 
 def fill_two_pages(press):

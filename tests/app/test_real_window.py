@@ -12,25 +12,15 @@ import pytest
 from PIL import Image
 from pypdf import PdfReader
 
-from driving import TABLET_MM, Gaze, RealDriver
+from driving import TABLET_MM, Gaze, on_real_window
 from fake_tablets import until
 from inkpad import AddressBook, Hand, Store
-from inkpad.app.start import open_app
 from inkpad.workflows.editor import drafts
 
 
 @pytest.fixture
 def driver(x_server):
-    return opened(x_server)
-
-
-def opened(x_server):
-    x_server.append(open_app())
-    driver = RealDriver(x_server[0])
-    driver.xdotool("mousemove", 2, 2)
-    driver.app.window.focus()
-    driver.until(lambda: driver.app.window.focused)
-    return driver
+    return on_real_window(x_server)
 
 
 def saved_text():
@@ -104,7 +94,7 @@ def test_a_note_is_copied_with_no_hands(x_server, monkeypatch, tmp_path):
     pasted = []
     for means in (one_switch, jittery_dwell):
         monkeypatch.setenv("INKPAD_HOME", str(tmp_path / means.__name__))
-        with means(driver := opened(x_server)) as press:
+        with means(driver := on_real_window(x_server)) as press:
             press("Write a letter", "key t", "key word Thank", "key word you", "Copy picture")
         assert driver.app.screen.editor.text == "Thank you "
         pasted.append(subprocess.check_output(["xclip", "-o", "-sel", "clip", "-t", "image/png"], timeout=60))

@@ -13,6 +13,7 @@ import pygame
 from fake_tablets import evemu, frames_of
 from inkpad import Hand, Page
 from inkpad.app.kit.writing_box import FIRST_BASELINE
+from inkpad.app.start import open_app
 from inkpad.app.tablet_pen import TabletPen
 
 PATIENCE_S = 30
@@ -265,3 +266,13 @@ class Gaze:
             assert self.pressed == [key]
             self.driver.settle()
             self.rest((self.driver.app.ui.size[0] - 72, 420), 0.45)  # The place to rest.
+
+
+def on_real_window(x_server):
+    """Opens the app on that server, and waits until it has the keys."""
+    x_server.append(open_app())
+    driver = RealDriver(x_server[0])
+    driver.xdotool("mousemove", 2, 2)
+    driver.app.window.focus()
+    driver.until(lambda: driver.app.window.focused)
+    return driver

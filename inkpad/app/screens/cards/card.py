@@ -22,7 +22,7 @@ from inkpad.app.screens.file_browser import save_somewhere
 from inkpad.app.screens.hands.chooser import ChooseHand
 from inkpad.app.screens.hands.missing import offer_missing
 from inkpad.app.screens.hands.phrases import PhrasesScreen
-from inkpad.app.screens.printing.choose_printer import PLAIN_PAPERS, print_document
+from inkpad.app.screens.printing.choose_printer import PLAIN_CHOICES, print_document
 from inkpad.app.screens.write.look import NEATNESS, colours_of, pens_of
 from inkpad.app.screens.write.marking import mark_text, spacing_row
 from inkpad.app.shell import App, Screen
@@ -279,7 +279,7 @@ class CardLookScreen(Screen):
             colour, colours_of(card.hand), page.colour, lambda to: card.restyle(ink=wording.ink | {"colour": to})
         )
         if card.template is not card.plain:
-            ui.choices(paper, PLAIN_PAPERS, wording.paper, lambda to: card.restyle(paper=to))
+            ui.choices(paper, PLAIN_CHOICES, wording.paper, lambda to: card.restyle(paper=to))
         card.preview(ui, area)
 
     def _choose_hand(self) -> None:

@@ -10,12 +10,12 @@ from inkpad.app.kit.ui import Ui
 from inkpad.app.screens.dialogs import Question
 from inkpad.app.screens.printing.feed_check import begin_test
 from inkpad.app.shell import App, Screen
-from inkpad.page.paper_policy import can_be_cut_out
+from inkpad.page.paper_policy import PLAIN_PAPERS, can_be_cut_out
 from inkpad.printing.feed_check import TURN_OVER
 from inkpad.printing.printer import Printer, PrintPlan
 from inkpad.storage.handing_over import open_content
 
-PLAIN_PAPERS = {"A4": "a4", "Letter": "letter"}
+PLAIN_CHOICES = {paper.capitalize(): paper for paper in PLAIN_PAPERS}
 COPIES = (1, 2, 3, 4, 5, 10, 20, 50)
 
 
@@ -55,7 +55,7 @@ class PrintScreen(Screen):
         ui.button(printer, f"Printer: {self.printers[0].name}", lambda: self.printers.rotate(-1), name="Printer")
         ui.stepper(copies, "Copies", self.copies, COPIES, lambda to: setattr(self, "copies", to), f"{self.copies:g}")
         if self.small:
-            papers: dict[str, str | None] = {f"On {name}, to cut out": own for name, own in PLAIN_PAPERS.items()}
+            papers: dict[str, str | None] = {f"On {name}, to cut out": own for name, own in PLAIN_CHOICES.items()}
             papers["On {:.0f} x {:.0f} mm".format(*self.size)] = None
             ui.choices(rows[2], papers, self.paper, lambda paper: setattr(self, "paper", paper))
 
